@@ -1,0 +1,48 @@
+"""What the benchmark scripts share: the data folder, side-by-side timing and the printed table."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from time import perf_counter
+
+
+def data_folder():
+    if "SPACY_HMM_TAGGER_DATA" not in os.environ:
+        sys.exit("Set SPACY_HMM_TAGGER_DATA to the folder of corpora; see docs/benchmarks.md.")
+    return Path(os.environ["SPACY_HMM_TAGGER_DATA"])
+
+
+def seconds(work):
+    """The wall time of one call."""
+    gc.collect()
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def race(*contestants, rounds=5):
+    """Each contestant's best time. They take turns, so that a slow spell hits them alike."""
+    times = [[seconds(work) for work in contestants] for _ in range(rounds)]
+    return [min(column) for column in zip(*times)]
+
+
+def header(*cells):
+    """Start a Markdown table."""
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def rate(n_words, time):
+    """Words a second, as 4.8M or 72k."""
+    speed = n_words / time
+    return f"{speed / 1e6:.1f}M" if speed >= 1e6 else f"{speed / 1e3:.0f}k"
+
+
+def ratio(peer_time, our_time):
+    return f"{peer_time / our_time:.1f}×"

@@ -1,0 +1,1 @@
+"""What models read: numbered words in sentences, and features computed once per word type."""

@@ -1,0 +1,92 @@
+"""From the columns of `Doc.to_array` to numbered words in sentences."""
+
+import numpy as np
+
+from .jit import kernel
+
+# What a token means for sentence breaks; `features.sentences.token_kinds` assigns these.
+WORD, SPACE, BLANK_LINE, FULL_STOP, CLOSER = range(5)
+
+
+@kernel
+def intern(
+    columns: np.ndarray,
+    column: int,
+    slots: np.ndarray,
+    keys: np.ndarray,
+    ids: np.ndarray,
+    size: int,
+) -> int:
+    """Number the values of one column, adding new ones to a hash table in order of appearance.
+
+    columns: uint64 (n_tokens, n_columns).
+    slots: int32, a power of two long and longer than `keys`; each is -1 or an index into `keys`.
+    keys: uint64; the first `size` are the table's.
+    ids: int32 (n_tokens,); receives each token's index into `keys`.
+    Returns the new size, or -1 if `keys` filled up, which leaves `slots` spoilt.
+    """
+    mask = len(slots) - 1
+    for t in range(len(columns)):
+        key = columns[t, column]
+        # spaCy's symbols have small consecutive ids, so the bits need mixing.
+        slot = np.int64((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
+        while slots[slot] >= 0 and keys[slots[slot]] != key:
+            slot = (slot + 1) & mask
+        if slots[slot] < 0:
+            if size == len(keys):
+                return -1
+            slots[slot] = size
+            keys[size] = key
+            size += 1
+        ids[t] = slots[slot]
+    return size
+
+
+@kernel
+def split_sentences(
+    columns: np.ndarray,
+    doc_offsets: np.ndarray,
+    kinds: np.ndarray,
+    at_blank_lines: bool,
+    ids: np.ndarray,
+    positions: np.ndarray,
+    offsets: np.ndarray,
+) -> tuple[int, int]:
+    """Drop whitespace tokens, and group the words into sentences, none of them empty.
+
+    columns: uint64 (n_tokens, n_columns), with SENT_START second.
+    doc_offsets: int64 (n_docs + 1,).
+    kinds: uint8, by word id.
+    at_blank_lines: break at a blank line even inside a Doc's own sentence.
+    ids: int32 (n_tokens,); the words' ids move to its front.
+    positions: int64 (n_tokens,); receives each word's token index.
+    offsets: int64 (n_tokens + 1,); receives the sentences' bounds, in words.
+    Returns the numbers of words and of sentences.
+    """
+    n_words = n_sentences = 0
+    for d in range(len(doc_offsets) - 1):
+        start, stop = doc_offsets[d], doc_offsets[d + 1]
+        has_own = False
+        for t in range(start + 1, stop):
+            if columns[t, 1] != np.uint64(0):
+                has_own = True
+                break
+        is_first, after_stop = True, False
+        for t in range(start, stop):
+            kind = kinds[ids[t]]
+            if columns[t, 1] == np.uint64(1):
+                is_first = True
+            if kind == BLANK_LINE and (at_blank_lines or not has_own):
+                is_first = True
+            if kind == SPACE or kind == BLANK_LINE:  # noqa: SIM109 (a tuple compiles slower)
+                continue
+            if is_first or (after_stop and kind == WORD and not has_own):
+                offsets[n_sentences] = n_words
+                n_sentences += 1
+                is_first = after_stop = False
+            after_stop = after_stop or kind == FULL_STOP
+            ids[n_words] = ids[t]
+            positions[n_words] = t
+            n_words += 1
+    offsets[n_sentences] = n_words
+    return n_words, n_sentences

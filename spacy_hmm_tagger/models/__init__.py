@@ -1,0 +1,1 @@
+"""The models: arrays in and out, no Doc."""

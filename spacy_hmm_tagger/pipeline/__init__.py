@@ -1,0 +1,1 @@
+"""The spaCy components: one life cycle, and a component per task."""

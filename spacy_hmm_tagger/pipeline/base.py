@@ -1,0 +1,201 @@
+"""The life cycle that all components share: batching, errors, training, saving, `pretrained`."""
+
+# No `from __future__ import annotations`: spaCy reads the annotations of `initialize`.
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
+from itertools import chain, islice
+from pathlib import Path
+from threading import RLock
+from typing import Any, Generic, TypeVar
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from .. import serialize
+from ..errors import InputError
+from ..models.base import Learnt, Trainer
+from .batch import in_batches
+from .pretrained import MODEL_FILE, Bundled
+
+Scorer = Callable[..., dict[str, Any]]
+Self = TypeVar("Self", bound="LearningComponent")
+
+
+class _Lock:
+    """Lets threads share a component and its caches. A pickled copy gets a lock of its own."""
+
+    def __init__(self) -> None:
+        self.mutex = RLock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Lock, ()
+
+
+class Component(Pipe):
+    """A component that annotates Docs in batches. Subclasses write `annotate`."""
+
+    def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
+        self.vocab = vocab
+        self.name = name
+        self.scorer = scorer
+        self._lock = _Lock()
+
+    @property
+    def lock(self) -> RLock:
+        """To be held by any method that uses the component's caches."""
+        return self._lock.mutex
+
+    def annotate(self, docs: list[Doc]) -> None:
+        """Annotate one or more Docs that share a Vocab. Doing so twice must do no harm."""
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        with self._lock.mutex:
+            self.annotate([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for docs in in_batches(stream, batch_size):
+            if self._try_batch(docs):
+                yield from docs
+            else:  # one at a time, so that the error handler gets only the Docs that fail
+                yield from super().pipe(docs)
+
+    def _try_batch(self, docs: list[Doc]) -> bool:
+        try:
+            with self._lock.mutex:
+                self.annotate(docs)
+        except Exception:
+            if len(docs) == 1 and not hasattr(self, "error_handler"):
+                raise
+            return False
+        return True
+
+
+class LearningComponent(Component, Generic[Learnt]):
+    """A component that learns a model from gold Docs. Subclasses write `_learn` too."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        trainer: Trainer[Learnt],
+        *,
+        pretrained: str | None = None,
+        scorer: Scorer | None = None,
+    ) -> None:
+        super().__init__(vocab, name, scorer=scorer)
+        self.trainer = trainer
+        self._model: Learnt | None = None
+        self._bundled = None if pretrained is None else Bundled(pretrained, trainer.name)
+        if self._bundled:
+            defaults = type(trainer)()
+            for setting in fields(trainer):
+                if getattr(trainer, setting.name) != getattr(defaults, setting.name):
+                    self._refuse_with_pretrained(f"model.{setting.name}")
+
+    def _refuse_with_pretrained(self, setting: str) -> None:
+        raise InputError(
+            f"'{self.name}' cannot change `{setting}` of a pretrained model. "
+            "Leave the setting out, or leave `pretrained` out and train a model with it."
+        )
+
+    def _learn(self, docs: Iterable[Doc]) -> Learnt:
+        """Read the Docs once and make a model. Raises if they lack the annotation."""
+        raise NotImplementedError
+
+    def _labels_of(self, model: Learnt) -> tuple[str, ...]:
+        return ()
+
+    def _use(self, model: Learnt) -> None:
+        """Take a fitted or loaded model into use. Subclasses add what they derive from it."""
+        self._model = model
+
+    @property
+    def model(self) -> Learnt:
+        """The fitted or loaded model, else the pretrained one."""
+        if self._model is None:
+            if self._bundled is None:
+                raise InputError(
+                    f"'{self.name}' has no model yet. Train it with `fit(docs)` or `spacy train`, "
+                    'or add it with config={"pretrained": "en"} if it has a bundled model.'
+                )
+            self._read(self._bundled.path)
+        assert self._model is not None
+        return self._model
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        if self._model is not None:
+            return self._labels_of(self._model)
+        # `spacy.load` asks for these before it loads our own copy of the model.
+        return self._bundled.labels() if self._bundled else ()
+
+    def fit(self: Self, docs: Iterable[Any]) -> Self:
+        """Learn from annotated Docs, read once. Replaces the model and returns the component."""
+        model = self._learn(docs)
+        with self.lock:
+            self._use(model)
+        return self
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Fit on the examples' gold Docs. A bare `nlp.initialize()` keeps the current model."""
+        docs = (example.reference for example in get_examples())
+        first = list(islice(docs, 101))
+        if len(first) == 1 and _is_placeholder(first[0]):
+            return
+        if len(first) == 100 and nlp and nlp.config.interpolate()["training"]["max_epochs"] == -1:
+            raise InputError(
+                f"With training.max_epochs = -1, spaCy shows '{self.name}' only the first 100 "
+                "examples. Set max_epochs to 0 or more."
+            )
+        self.fit(chain(first, docs))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with self.lock:
+            trained = self._model is not None or self._bundled is not None
+            saved = {"trained": trained, "model": self.model.fields() if trained else {}}
+        return serialize.dumps(self.trainer.name, saved)
+
+    def from_bytes(self: Self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._restore(data, f"The saved model of '{self.name}'")
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        data = self.to_bytes()
+        file = Path(path, MODEL_FILE)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(".partial")
+        draft.write_bytes(data)
+        draft.replace(file)
+
+    def from_disk(self: Self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._read(Path(path, MODEL_FILE))
+        return self
+
+    def _read(self, file: Path) -> None:
+        if not file.is_file():
+            raise InputError(f"{file} is missing. Restore it from a copy, or train again.")
+        self._restore(file.read_bytes(), str(file))
+
+    def _restore(self, data: bytes, source: str) -> None:
+        saved = serialize.loads(data, self.trainer.name, source)
+        with self.lock:
+            if saved.value("trained", bool):
+                self._use(self.trainer.restore(saved.part("model")))
+            else:
+                self._model = None
+
+
+def _is_placeholder(doc: Doc) -> bool:
+    """Whether this is the example that `nlp.initialize()` makes up when it is given none."""
+    return (
+        len(doc) == 3
+        and [token.text for token in doc] == ["x", "y", "z"]
+        and not (doc.cats or doc.spans or any(map(doc.has_annotation, ("TAG", "POS", "LEMMA"))))
+    )

@@ -1,0 +1,8 @@
+"""The entry point. Importing it registers every factory, model, reader and scorer with spaCy.
+
+Every `spacy.blank` and `spacy.load` imports it, so nothing here may import Numba or read a file.
+"""
+
+from . import classifiers, grammars, lemmatizers, names, readers, taggers
+
+__all__ = ["classifiers", "grammars", "lemmatizers", "names", "readers", "taggers"]
