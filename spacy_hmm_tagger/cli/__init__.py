@@ -1,0 +1,76 @@
+"""The command line. A command is the function `command` in the module of its name.
+
+Only the module of the command that is asked for is imported, so each starts as fast as it can.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from ..errors import InputError
+
+PROGRAM = "spacy-hmm-tagger"
+
+COMMANDS = {
+    "tag": "Annotate a file, a folder or standard input.",
+    "train": "Train a pipeline on an annotated corpus.",
+    "evaluate": "Score a pipeline on an annotated corpus.",
+    "convert": "Write a corpus in another format.",
+    "crossval": "Score components by cross-validation.",
+    "explain": "Show what a model learnt, or why it chose its tags.",
+    "stats": "Count a corpus's tags, words and suffixes.",
+    "search": "Find phrases by their tags.",
+    "serve": "Try pipelines on a local web page.",
+    "distill": "Train fast components on what a slower pipeline says.",
+    "names": "Complete the first person's name in lines of 'A AND B'.",
+}
+
+_HELP = f"""Fast classical taggers, chunkers and classifiers for spaCy.
+
+\b
+Example:
+  echo "The old ferry left a wake." | {PROGRAM} tag
+"""
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run a command, and exit with its status."""
+    args = sys.argv[1:] if args is None else args
+    try:
+        try:
+            _app(args[0] if args else "")(list(args), prog_name=PROGRAM)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (InputError, OSError, UnicodeError, MemoryError) as error:
+        print(f"Error: {_message(error)}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _app(chosen: str) -> typer.Typer:
+    app = typer.Typer(
+        help=_HELP,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,  # help holds brackets, and Rich is slow to import
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, summary in COMMANDS.items():
+        function = import_module(f"{__name__}.{name}").command if name == chosen else lambda: None
+        app.command(name, short_help=summary)(function)
+    return app
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this job. Try a smaller input."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)

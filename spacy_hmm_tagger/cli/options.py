@@ -1,0 +1,71 @@
+"""The options of every command that reads a corpus."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+from typer import Option
+
+Reading = dict[str, Any]
+"""The reader options that the user gave, as keywords for `read_docs`."""
+
+
+def comma_list(text: str) -> list[str]:
+    """The items of "a, b,c"."""
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _option(name: str, kind: Any, metavar: str | None, help: str) -> Parameter:
+    option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=help, show_default=False)
+    annotation = Annotated[kind | None, option]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+_OPTIONS = [
+    _option(
+        "format",
+        str,
+        "FORMAT",
+        "The input's format, where its name and first lines do not tell: "
+        "conllu, tagged, pairs, iob, csv, jsonl, folders, text or spacy.",
+    ),
+    _option("encoding", str, "NAME", "The input's encoding, if not UTF-8."),
+    _option("multiword", str, "MODE", "conllu: 'words' splits every multiword token."),
+    _option("columns", str, "A,B", "iob: what each column holds, such as word,tag,chunk."),
+    _option("categories", str, "A,B", "tagged: the genres to read, from the folder's cats.txt."),
+    _option("labels", list[str], "A,B", "The labels of the texts; in folders, at any depth."),
+    _option("text_column", str, "NAME", "csv, jsonl: the field that holds the text."),
+    _option("label_column", str, "NAME", "csv, jsonl: the field that holds the label."),
+    _option("lines", bool, None, "text: each line is a Doc."),
+]
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "columns": comma_list,
+    "categories": comma_list,
+    "labels": lambda groups: comma_list(",".join(groups)),
+}
+
+
+def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the reader options, which it receives together in `reading`.
+
+    An option that the command declares itself is left to it.
+    """
+    own = {name: p for name, p in signature(command).parameters.items() if name != "reading"}
+    shared = [option for option in _OPTIONS if option.name not in own]
+
+    @wraps(command)
+    def with_reading(**arguments: Any) -> None:
+        given = {option.name: arguments.pop(option.name) for option in shared}
+        reading = {
+            name: _PARSERS[name](value) if name in _PARSERS else value
+            for name, value in given.items()
+            if value
+        }
+        command(**arguments, reading=reading)
+
+    parameters = [*own.values(), *shared]
+    with_reading.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    with_reading.__annotations__ = {p.name: p.annotation for p in parameters}
+    return with_reading
