@@ -1,0 +1,1 @@
+"""Chunk grammars: their notation, their compiled form and the built-in ones. Knows no Doc."""
