@@ -1,0 +1,74 @@
+"""Letter case, which is learnt apart from the endings of words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from os.path import commonprefix
+from typing import Any
+
+from ...serialize import Saved
+
+# How a lemma takes its case from the word. Ties go to the first.
+_STYLES = ("keep", "lower", "title")
+
+
+class Casing:
+    """Lower-cases words, and gives a lower-case lemma the case that the corpus would.
+
+    dotless_i: whether I lower-cases to ı, as in Turkish.
+    styles: by a word's shape and part of speech, such as "Xx PROPN", one of _STYLES.
+    """
+
+    def __init__(self, dotless_i: bool, styles: dict[str, str]) -> None:
+        self._dotless_i = dotless_i
+        self._styles = styles
+
+    @classmethod
+    def learn(cls, examples: Iterable[tuple[str, str, str]]) -> "Casing":
+        """Learn from (word, part of speech, lemma)."""
+        cased = [example for example in examples if example[0].lower() != example[0].upper()]
+        initials = Counter(lemma[0] for word, _, lemma in cased if word[0] == "I")
+        casing = cls(initials["ı"] > initials["i"], {})
+        votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for word, pos, lemma in cased:
+            lower = casing.lower(lemma)
+            fitting = [style for style in _STYLES if casing._apply(style, word, lower) == lemma]
+            for key in {f"{_shape(word)} {pos}", f"{_shape(word)} "}:
+                votes[key].update(fitting)
+        casing._styles = {key: max(_STYLES, key=votes[key].__getitem__) for key in sorted(votes)}
+        return casing
+
+    def lower(self, word: str) -> str:
+        """The word in lower case, letter for letter: `str.lower` makes two of İ."""
+        return (word.replace("I", "ı") if self._dotless_i else word).replace("İ", "i").lower()
+
+    def recase(self, word: str, pos: str, lemma: str) -> str:
+        """The lower-case `lemma` of `word`, as it is written."""
+        shape = _shape(word)
+        style = self._styles.get(f"{shape} {pos}") or self._styles.get(f"{shape} ", "keep")
+        return self._apply(style, word, lemma)
+
+    def _apply(self, style: str, word: str, lemma: str) -> str:
+        if style == "lower" or (style == "keep" and word.islower()):
+            return lemma
+        n_shared = len(commonprefix([self.lower(word), lemma]))
+        if style == "title":
+            return (word[0] if n_shared and word[0].isupper() else lemma[0].title()) + lemma[1:]
+        rest = lemma[n_shared:]
+        return word[:n_shared] + (rest.upper() if word.isupper() else rest)
+
+    def fields(self) -> dict[str, Any]:
+        styles = self._styles
+        return {"dotless_i": self._dotless_i, "keys": [*styles], "styles": [*styles.values()]}
+
+    @classmethod
+    def restore(cls, saved: Saved) -> "Casing":
+        keys = saved.strings("keys")
+        styles = saved.strings("styles", len(keys))
+        saved.require(set(styles) <= set(_STYLES), "it has an unknown letter case")
+        return cls(saved.value("dotless_i", bool), dict(zip(keys, styles)))
+
+
+def _shape(word: str) -> str:
+    if word.islower():
+        return "xx"
+    return "XX" if word.isupper() else "Xx" if word.istitle() else "xX"

@@ -1,0 +1,126 @@
+"""The lemmatizer's model and its settings."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...errors import check_flag
+from ...serialize import Saved
+from ..base import Model, Trainer
+from .casing import Casing
+from .rules import SuffixRules
+
+Entry = tuple[str, str, str, str]
+"""A word, its `tag_`, its `pos_` and its lemma. The tags may be empty."""
+
+# A tag gets suffix rules of its own when it has this many words; else its `pos_` lends them.
+_MIN_WORDS_OF_TAG = 20
+
+
+class LemmaTable(Model):
+    """Counts of entries, with what guesses the rest. A plain table has no `rules`."""
+
+    def __init__(self, counts: dict[Entry, int], casing: Casing, rules: SuffixRules | None) -> None:
+        self._counts = counts
+        self._casing = casing
+        self._rules = rules
+        self._entries: dict[str, list[Entry]] = {}
+        lemmas: dict[str, set[str]] = {}
+        tagged: dict[tuple[str, str], int] = {}
+        for entry, count in counts.items():
+            word, tag, pos, lemma = entry
+            self._entries.setdefault(casing.lower(word) if rules else word, []).append(entry)
+            lemmas.setdefault(pos, set()).add(casing.lower(lemma))
+            tagged[tag, pos] = tagged.get((tag, pos), 0) + count
+        self._lemmas_of_pos = {**lemmas, "": set().union(*lemmas.values())}
+        self._pos_of_tag = {tag: pos for tag, pos in sorted(tagged, key=tagged.__getitem__) if tag}
+
+    def lemma(self, word: str, tag: str, pos: str) -> str:
+        """The lemma of a word; `tag` and `pos` may be empty or unknown."""
+        if self._rules is None:
+            entries = self._entries.get(word)
+            return self._commonest(entries) if entries else word
+        if not pos or pos not in self._lemmas_of_pos:
+            pos = self._pos_of_tag.get(tag, "")
+        lower = self._casing.lower(word)
+        if entries := self._entries.get(lower):
+            if len(entries) > 1:
+                entries = _closest(entries, word, tag, pos)
+            lemma = self._commonest(entries)
+            if entries[0][0] == word or pos in ("", entries[0][2]):
+                return lemma
+            lemma = self._casing.lower(lemma)  # "Apple" as a name, where only the fruit was seen
+        else:
+            word_class = f"{tag} {pos}" if f"{tag} {pos}" in self._rules.classes else f" {pos}"
+            lemma = self._rules.guess(lower, word_class, self._lemmas_of_pos[pos])
+        return self._casing.recase(word, pos, lemma)
+
+    def _commonest(self, entries: list[Entry]) -> str:
+        if len(entries) == 1:
+            return entries[0][3]
+        totals: dict[str, int] = {}
+        for entry in entries:
+            totals[entry[3]] = totals.get(entry[3], 0) + self._counts[entry]
+        return max(totals, key=totals.__getitem__)
+
+    def fields(self) -> dict[str, Any]:
+        strings = sorted(set(chain(*self._counts)))
+        number = {string: i for i, string in enumerate(strings)}
+        entries = np.array([number[string] for string in chain(*self._counts)], np.int32)
+        return {
+            "strings": strings,
+            "entries": entries.reshape(-1, 4),
+            "counts": np.array(list(self._counts.values()), np.int32),
+            "casing": self._casing.fields(),
+            "plain": self._rules is None,
+            "rules": self._rules.fields() if self._rules else {},
+        }
+
+
+def _closest(entries: list[Entry], word: str, tag: str, pos: str) -> list[Entry]:
+    """The entries that agree on the part of speech, then on letter case, then on the tag."""
+    for field, value in ((2, pos), (0, word), (1, tag)):
+        if value:
+            entries = [entry for entry in entries if entry[field] == value] or entries
+    return entries
+
+
+@dataclass(frozen=True, kw_only=True)
+class LemmaLookup(Trainer[LemmaTable]):
+    """plain: give each word as written its commonest lemma, and leave unseen words as they are."""
+
+    name: ClassVar[str] = "spacy_hmm_tagger.LemmaLookup.v1"
+
+    plain: bool = False
+
+    def __post_init__(self) -> None:
+        check_flag("plain", self.plain)
+
+    def fit(self, counts: Mapping[Entry, int]) -> LemmaTable:
+        """Learn from how often each entry occurs. Words and lemmas are not empty."""
+        entries = dict(sorted(counts.items()))
+        casing = Casing.learn(dict.fromkeys((word, pos, lemma) for word, _, pos, lemma in entries))
+        if self.plain:
+            return LemmaTable(entries, casing, None)
+        n_words = Counter((tag, pos) for _, tag, pos, _ in entries)
+        examples = {
+            (word_class, casing.lower(word), casing.lower(lemma))
+            for word, tag, pos, lemma in entries
+            for word_class in (f"{tag} {pos}", f" {pos}", " ")
+            if word_class[0] == " " or n_words[tag, pos] >= _MIN_WORDS_OF_TAG
+        }
+        return LemmaTable(entries, casing, SuffixRules.learn(sorted(examples)))
+
+    def restore(self, saved: Saved) -> LemmaTable:
+        strings = saved.strings("strings")
+        numbers = saved.array("entries", np.int32, None, 4, within=(0, len(strings)))
+        counts = saved.array("counts", np.int32, len(numbers)).tolist()
+        words, tags, pos, lemmas = np.array(strings, object)[numbers.T].tolist()
+        saved.require(all(words) and all(lemmas), "a word or a lemma is empty")
+        rules = None if saved.value("plain", bool) else SuffixRules.restore(saved.part("rules"))
+        entries = dict(zip(zip(words, tags, pos, lemmas), counts))
+        return LemmaTable(entries, Casing.restore(saved.part("casing")), rules)

@@ -1,0 +1,132 @@
+"""The lemmatizer component."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from spacy.attrs import LEMMA, ORTH, POS, TAG
+from spacy.strings import StringStore, get_string_id
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import InputError, check_flag
+from ..features.cache import put
+from ..features.table import StringTable
+from ..models.lemmas.lookup import LemmaLookup, LemmaTable
+from .base import LearningComponent, Scorer
+from .batch import in_batches, read_columns, write_columns
+
+_READS = [ORTH, TAG, POS]
+_WRITES = [LEMMA]
+# Odd multipliers that mix the three ids into one key.
+_MIXERS = np.array([[1], [0x9E3779B97F4A7C15], [0xC2B2AE3D27D4EB4F]], np.uint64)
+
+
+class Lemmatizer(LearningComponent[LemmaTable]):
+    """Sets `token.lemma_`, with the help of `tag_` and `pos_` where the Doc has them.
+
+    overwrite: when false, lemmas already on the Doc stay.
+    """
+
+    trainer: LemmaLookup
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        trainer: LemmaLookup,
+        *,
+        pretrained: str | None = None,
+        overwrite: bool = True,
+        scorer: Scorer | None = None,
+    ) -> None:
+        super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
+        check_flag("overwrite", overwrite)
+        self._overwrite = overwrite
+        self._cache = _LemmaCache()
+
+    def _learn(self, docs: Iterable[Doc]) -> LemmaTable:
+        counts: Counter[Any] = Counter()
+        for batch in in_batches(docs):
+            columns, _ = read_columns(batch, [*_READS, LEMMA])
+            strings = batch[0].vocab.strings
+            for ids, count in Counter(zip(*columns.T.tolist())).items():
+                word, tag, pos, lemma = map(strings.__getitem__, ids)
+                if lemma and word.strip():
+                    counts[word, tag, pos, lemma] += count
+        if not counts:
+            raise InputError(
+                f"'{self.name}' found no lemmas to learn from. "
+                "Give it Docs with `lemma_`, such as those of a CoNLL-U file."
+            )
+        return self.trainer.fit(counts)
+
+    def _use(self, model: LemmaTable) -> None:
+        super()._use(model)
+        self._cache = _LemmaCache()
+
+    def annotate(self, docs: list[Doc]) -> None:
+        model = self.model
+        columns, doc_offsets = read_columns(docs, _READS)
+        lemmas = self._cache.lemma_ids(model, columns, docs[0].vocab.strings)
+        if not self._overwrite:
+            existing, _ = read_columns(docs, _WRITES)
+            lemmas = np.where(existing, existing, lemmas)
+        write_columns(docs, doc_offsets, _WRITES, lemmas)
+
+
+class _Unspelt:
+    """Stands in for the strings of a `StringTable` whose keys have none."""
+
+    def __getitem__(self, key: int) -> None:
+        return None
+
+
+class _LemmaCache:
+    """The lemma of each (word, tag, part of speech) met lately. Bounded, and pickled empty."""
+
+    def __init__(self) -> None:
+        self._table = StringTable()
+        self._follows: list[str] | None = None
+        self._ids = np.empty((0, 1), np.uint64)
+        # None where the lemma is the word, which the Doc's Vocab is sure to hold.
+        self._lemmas: list[str | None] = []
+
+    def lemma_ids(self, model: LemmaTable, columns: np.ndarray, strings: StringStore) -> np.ndarray:
+        """The lemma id, uint64 (n_tokens, 1), of each row of _READS. `strings` gets the lemmas."""
+        numbers = self._table.index(columns.dot(_MIXERS), 0, _UNSPELT)
+        if self._table.strings is not self._follows:
+            self._follows, self._lemmas = self._table.strings, []
+        if len(self._lemmas) < len(self._follows):
+            self._extend(model, columns, numbers, strings)
+        # Each time: the Vocab may be another pipeline's, or may have left a memory zone.
+        for lemma in filter(None, map(self._lemmas.__getitem__, set(numbers.tolist()))):
+            strings.add(lemma)
+        return self._ids.take(numbers, axis=0)
+
+    def _extend(
+        self, model: LemmaTable, columns: np.ndarray, numbers: np.ndarray, strings: StringStore
+    ) -> None:
+        n_known = len(self._lemmas)
+        is_new = numbers >= n_known
+        new = np.empty((len(self._table.strings) - n_known, len(_READS)), np.uint64)
+        new[numbers[is_new] - n_known] = columns[is_new]
+        ids, lemmas = [], []
+        try:
+            for word_id, tag_id, pos_id in new.tolist():
+                word = strings[word_id]
+                lemma = model.lemma(word, strings[tag_id], strings[pos_id])
+                ids.append(word_id if lemma == word else get_string_id(lemma))
+                lemmas.append(None if lemma == word else lemma)
+            self._ids = put(self._ids, n_known, np.array(ids, np.uint64)[:, None])
+            self._lemmas += lemmas
+        except BaseException:  # an interrupt too would leave keys that have no lemma
+            self._table = StringTable()
+            raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _LemmaCache, ()
+
+
+_UNSPELT = _Unspelt()
