@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
 from typing import Any
 
 from ...serialize import Saved
@@ -50,7 +49,7 @@ class Casing:
     def _apply(self, style: str, word: str, lemma: str) -> str:
         if style == "lower" or (style == "keep" and word.islower()):
             return lemma
-        n_shared = len(commonprefix([self.lower(word), lemma]))
+        n_shared = shared_start(self.lower(word), lemma)
         if style == "title":
             return (word[0] if n_shared and word[0].isupper() else lemma[0].title()) + lemma[1:]
         rest = lemma[n_shared:]
@@ -66,6 +65,14 @@ class Casing:
         styles = saved.strings("styles", len(keys))
         saved.require(set(styles) <= set(_STYLES), "it has an unknown letter case")
         return cls(saved.value("dotless_i", bool), dict(zip(keys, styles)))
+
+
+def shared_start(word: str, lemma: str) -> int:
+    """How many letters the two have in common at their start."""
+    for i, (letter, other) in enumerate(zip(word, lemma)):
+        if letter != other:
+            return i
+    return min(len(word), len(lemma))
 
 
 def _shape(word: str) -> str:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate, chain, pairwise
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...serialize import Saved
+from .casing import shared_start
 
 _MAX_WORD = 50  # longer ones are addresses and the like, and aligning them takes quadratic time
 _MAX_ENDING = 14
@@ -32,7 +32,7 @@ class Rule(NamedTuple):
     @classmethod
     def between(cls, word: str, lemma: str) -> "Rule":
         """The rule that keeps the stem that the two share."""
-        in_word, in_lemma, size = 0, 0, len(commonprefix([word, lemma]))
+        in_word, in_lemma, size = 0, 0, shared_start(word, lemma)
         if size < min(_MIN_STEM, len(lemma)):
             match = SequenceMatcher(None, word, lemma).find_longest_match()
             if match.size >= _MIN_STEM:
