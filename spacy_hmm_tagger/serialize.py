@@ -90,6 +90,14 @@ class Saved:
         """A nested set of fields."""
         return Saved(self.value(name, dict), self._source)
 
+    def settings(self, like: Value) -> Value:
+        """These fields as a dataclass of the type of `like`, which checks them as it is made."""
+        try:
+            return type(like)(**self._fields)
+        except (InputError, TypeError):
+            self.require(False, "its settings are invalid")
+            raise
+
     def strings(self, name: str, length: int | None = None) -> list[str]:
         """A list of strings."""
         values = self.value(name, list)

@@ -4,10 +4,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from .. import kernels
+from .keys import KeyIndex
 
 DEFAULT_MAX_SIZE = 200_000
-_FIRST_CAPACITY = 1024
 
 
 class Strings(Protocol):
@@ -30,30 +29,18 @@ class StringTable:
 
     def _clear(self) -> None:
         self.strings: list[str] = []
-        self._keys = np.empty(0, np.uint64)
-        self._resize(_FIRST_CAPACITY)
-
-    def _resize(self, capacity: int) -> None:
-        known = self._keys[: len(self.strings), None].copy()
-        self._keys = np.empty(capacity, np.uint64)
-        self._slots = np.full(4 * capacity, -1, np.int32)
-        if len(known):
-            ids = np.empty(len(known), np.int32)
-            kernels.tokens.intern(known, 0, self._slots, self._keys, ids, 0)
+        self._index = KeyIndex()
 
     def index(self, columns: np.ndarray, column: int, spellings: Strings) -> np.ndarray:
         """The int32 index into `strings` of each id in one column of a 2-D uint64 array."""
         if len(self.strings) > self.max_size:
             self._clear()
-        n_known = len(self.strings)
-        ids = np.empty(len(columns), np.int32)
-        intern = kernels.tokens.intern
-        while (size := intern(columns, column, self._slots, self._keys, ids, n_known)) < 0:
-            self._resize(2 * len(self._keys))
-        if size > n_known:
+        ids = self._index.add_column(columns, column)
+        if self._index.size > len(self.strings):
+            new_keys = self._index.keys[len(self.strings) :].tolist()
             try:
-                self.strings += [spellings[key] for key in self._keys[n_known:size].tolist()]
-            except BaseException:  # an interrupt too would leave keys that have no string
+                self.strings += [spellings[key] for key in new_keys]
+            except KeyError:  # no Vocab may ever spell it
                 self._clear()
                 raise
         return ids

@@ -16,6 +16,7 @@ def intern(
     keys: np.ndarray,
     ids: np.ndarray,
     size: int,
+    adding: bool,
 ) -> int:
     """Number the values of one column, adding new ones to a hash table in order of appearance.
 
@@ -23,6 +24,7 @@ def intern(
     slots: int32, a power of two long and longer than `keys`; each is -1 or an index into `keys`.
     keys: uint64; the first `size` are the table's.
     ids: int32 (n_tokens,); receives each token's index into `keys`.
+    adding: if false the table stays as it is, and a new value gets the index -1.
     Returns the new size, or -1 if `keys` filled up, which leaves `slots` spoilt.
     """
     mask = len(slots) - 1
@@ -32,7 +34,7 @@ def intern(
         slot = np.int64((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
         while slots[slot] >= 0 and keys[slots[slot]] != key:
             slot = (slot + 1) & mask
-        if slots[slot] < 0:
+        if adding and slots[slot] < 0:
             if size == len(keys):
                 return -1
             slots[slot] = size

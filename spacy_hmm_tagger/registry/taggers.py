@@ -8,11 +8,14 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
+from ..models.hmm import HMM
 from ..models.tagging import TagTrainer
 from ..pipeline.tagger import Tagger
 from .rows import add_factory
 
-TAGGERS: dict[str, type[TagTrainer]] = {}
+TAGGERS: dict[str, type[TagTrainer]] = {
+    "hmm_tagger": HMM,
+}
 
 _SCORER = "spacy_hmm_tagger.tagger_scorer.v1"
 

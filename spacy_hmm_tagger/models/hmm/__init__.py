@@ -1,0 +1,5 @@
+"""The hidden Markov model."""
+
+from .model import HMM, HiddenMarkovModel
+
+__all__ = ["HMM", "HiddenMarkovModel"]

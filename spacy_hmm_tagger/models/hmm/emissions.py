@@ -1,0 +1,173 @@
+"""Each word's candidate states and their emission scores, log P(word | state) up to a constant."""
+
+import numpy as np
+
+from ... import kernels
+from ...features.cache import PerWord, RaggedPerWord
+from ...features.keys import KeyIndex, combine
+from ...features.sentences import Sentences
+from ...features.spelling import CASED, LOWER, UPPER, Spelling, fold
+from ..lattice import Candidates
+from .counts import FIRST_OWN, Counts, number, tally, word_groups
+
+_MAX_CANDIDATES = 24
+_RARE = 10  # unknown words resemble those seen at most this often
+_AFFIXES = [-1, -2, -3, -4, -5, -6, 1, 2, 3, 4, 5, 6]
+_AFFIX_NUMBERS = np.arange(1 + len(_AFFIXES), dtype=np.uint64)
+# Dividing by the whole of a state's prior favours rare states too much.
+_PRIOR_POWER = 0.9
+
+
+class CountedEmissions:
+    """The textbook's: a known word has the labels it was seen with, an unknown word any label."""
+
+    def __init__(self, counts: Counts, *, capitals: bool, lowercase: bool) -> None:
+        self._lowercase = lowercase
+        self._index = {word: i for i, word in enumerate(counts.words)}
+        own_words = {word: i for i, word in enumerate(counts.own_words)}
+        groups = word_groups(Spelling(counts.words), own_words, capitals)
+        state_of = counts.state_table()
+        words, labels, weights = counts.emissions.T
+        states = np.maximum(state_of[groups[words], labels], 0)
+        scores = np.log(weights / np.maximum(counts.state_counts(), 1)[states])
+        any_label = state_of[-1, state_of[-1] >= 0]
+        offsets = np.searchsorted(words, np.arange(len(counts.words) + 1))
+        self._pool = (
+            np.append(offsets, offsets[-1] + len(any_label)),
+            np.append(states, any_label),
+            np.append(scores, np.zeros(len(any_label))).astype(np.float32),
+        )
+        self._lists = PerWord(self._find)
+
+    def _find(self, words: list[str]) -> np.ndarray:
+        spellings = map(fold, words) if self._lowercase else words
+        unknown = len(self._pool[0]) - 2
+        return np.array([self._index.get(word, unknown) for word in spellings], np.int32)
+
+    def candidates(self, sentences: Sentences) -> Candidates:
+        return Candidates(self._lists(sentences.words)[sentences.ids], *self._pool)
+
+
+class GuessedEmissions:
+    """Adds to a word's counts a guess from its other spellings, its affixes and its shape.
+
+    Each word has two lists of candidates: as it is spelt, and for a sentence whose letter case
+    says nothing. `kernels.hmm.emissions` has the formulas.
+    """
+
+    def __init__(self, counts: Counts, *, capitals: bool, lowercase: bool) -> None:
+        self._capitals, self._lowercase = capitals, lowercase
+        self._own_words = {word: i for i, word in enumerate(counts.own_words)}
+        self._state_of = counts.state_table()
+        state_counts = np.maximum(counts.state_counts(), 1)
+        self._log_priors = _PRIOR_POWER * np.log(state_counts / state_counts.sum())
+        self._count_rows(counts)
+        self._lists = RaggedPerWord(self._list_candidates, lists_per_word=2)
+        self._votes = PerWord(self._case_votes)
+
+    def _count_rows(self, counts: Counts) -> None:
+        """Make the rows of label counts: an empty one, then affixes, words and folded words."""
+        spelling = Spelling(counts.words)
+        words, labels, weights = counts.emissions.T
+        n_labels = self._state_of.shape[1]
+        folded_index, folded_of_word = number(spelling.folded.words)
+        folded = folded_of_word[words]
+        rare = np.bincount(folded, weights)[folded] <= _RARE
+        prior = np.bincount(labels[rare], minlength=n_labels) + 0.1
+        self._prior = prior / prior.sum()
+
+        keys = _affix_keys(spelling)[words[rare]].reshape(-1, 2 * len(_AFFIX_NUMBERS))
+        present = keys > 0
+        self._affixes = KeyIndex(int(present.sum()) // 2)
+        affixes = self._affixes.add(keys[present])
+        affix_labels = np.repeat(labels[rare], present.sum(axis=1))
+
+        first_word = 1 + self._affixes.size
+        first_folded = first_word + len(counts.words)
+        shape = [first_folded + len(folded_index), n_labels]
+        table = np.concatenate(
+            [
+                tally([1 + affixes, affix_labels], shape),
+                np.add(counts.emissions, [first_word, 0, 0], dtype=np.int32),
+                tally([first_folded + folded, labels], shape, weights),
+            ]
+        )
+        offsets = np.zeros(shape[0] + 1, np.int64)
+        np.cumsum(np.bincount(table[:, 0], minlength=shape[0]), out=offsets[1:])
+        self._rows = (offsets, table[:, 1].copy(), table[:, 2].astype(np.float32))
+        by_count = np.argsort(weights, kind="stable")
+        self._commonest = np.zeros(first_folded, np.int32)
+        self._commonest[first_word + words[by_count]] = labels[by_count]
+        self._word_rows = dict(zip(counts.words, range(first_word, first_folded)))
+        self._folded_rows = dict(zip(folded_index, range(first_folded, shape[0])))
+
+    def _list_candidates(self, words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        spelling = Spelling(words).folded if self._lowercase else Spelling(words)
+        n_lists = 2 * len(words)
+        affix_rows = self._affixes.find(_affix_keys(spelling)) + np.int32(1)
+        word_rows = np.empty((len(words), 4), np.int32)
+        word_rows[:, 1:].T[:] = [self._folded_rows.get(word, 0) for word in spelling.folded.words]
+        word_rows[:, 0] = [self._word_rows.get(word, 0) for word in spelling.words]
+        groups = np.repeat(word_groups(spelling, self._own_words, self._capitals), 2)
+        groups[1::2][groups[1::2] < FIRST_OWN] = len(self._state_of) - 1
+        offsets = np.empty(n_lists + 1, np.int64)
+        states = np.empty(n_lists * _MAX_CANDIDATES, np.int32)
+        scores = np.empty(n_lists * _MAX_CANDIDATES, np.float32)
+        kernels.hmm.emissions(
+            affix_rows.reshape(n_lists, len(_AFFIX_NUMBERS)),
+            word_rows.reshape(n_lists, 2),
+            groups,
+            *self._rows,
+            self._prior,
+            self._state_of,
+            self._log_priors,
+            offsets,
+            states,
+            scores,
+        )
+        return offsets, states[: offsets[-1]], scores[: offsets[-1]]
+
+    def _case_votes(self, words: list[str]) -> np.ndarray:
+        """What `kernels.hmm.choose_lists` needs to know about each word's letter case."""
+        votes = np.zeros((len(words), 3), np.int8)
+        if not self._lowercase:
+            cases = Spelling(words).all_kinds & CASED
+            votes[:, :2] = _VOTES_BY_CASE[cases]
+            mixed = np.flatnonzero(cases == CASED)
+            votes[mixed, 1] = [self._title_vote(words[i]) for i in mixed.tolist()]
+            votes[mixed, 2] = [words[i] not in self._word_rows for i in mixed.tolist()]
+        return votes
+
+    def _title_vote(self, word: str) -> int:
+        """1 for a common word that is capitalised as in a title, -1 where that makes it a name."""
+        lower = self._word_rows.get(word.lower())
+        if lower is None:
+            return 0
+        own = self._word_rows.get(word, lower)
+        return 1 if self._commonest[own] == self._commonest[lower] else -1
+
+    def candidates(self, sentences: Sentences) -> Candidates:
+        lists = np.empty(len(sentences.ids), np.int32)
+        votes = self._votes(sentences.words)
+        kernels.hmm.choose_lists(sentences.ids, sentences.offsets, votes, lists)
+        return Candidates(lists, *self._lists(sentences.words))
+
+
+# A word in capitals votes for ignoring its sentence's case, and one in lower case against.
+_VOTES_BY_CASE = np.zeros((CASED + 1, 2), np.int8)
+_VOTES_BY_CASE[[UPPER, LOWER, CASED]] = [(1, 1), (0, -3), (1, 0)]
+
+
+def _affix_keys(spelling: Spelling) -> np.ndarray:
+    """The keys of each word's shape, and of each affix in that shape, with and without its case.
+
+    Returns uint64 (n_words, 2, 1 + len(_AFFIXES)), with 0 for an affix longer than the word.
+    """
+    found = spelling.all_kinds.astype(np.uint64)
+    letters = found & CASED
+    shapes = np.empty((len(found), 2, 1), np.uint64)
+    shapes[:, 1, 0] = (found - letters + (letters > 0)) << 2
+    shapes[:, 0, 0] = shapes[:, 1, 0] + 1 + (spelling.first_kinds == UPPER) + (letters == UPPER)
+    affixes = spelling.folded.keys([0, *_AFFIXES])[:, None]
+    affixes[:, :, 0] = 1
+    return combine(shapes * len(_AFFIX_NUMBERS) + _AFFIX_NUMBERS, affixes) * (affixes > 0)

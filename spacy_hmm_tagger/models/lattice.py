@@ -1,0 +1,178 @@
+"""Decoding for models that score each word's candidate states and the transitions between them."""
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import kernels
+from ..features.sentences import Sentences
+from .n_best import best_paths
+from .tagging import Pins, TagModel
+
+# Probabilities and alternatives look this many nats further than the search for the best path.
+_EXTRA_BEAM = 10.0
+_NO_COUNTS = np.empty((0, 0), np.float32)
+
+
+class Candidates(NamedTuple):
+    """Each word's possible states and their log scores; see `kernels.lattice`."""
+
+    lists: np.ndarray
+    list_offsets: np.ndarray
+    states: np.ndarray
+    scores: np.ndarray
+
+
+class Transitions(NamedTuple):
+    """See `kernels.lattice`. `label_of`, int32 (n_states,), is each state's label."""
+
+    log_scores: np.ndarray
+    row_of: np.ndarray
+    label_of: np.ndarray
+
+    @classmethod
+    def first_order(cls, log_scores: np.ndarray) -> "Transitions":
+        """States are labels. log_scores: float32 (n_labels + 1, n_labels + 1), boundary last."""
+        labels = np.arange(len(log_scores) - 1, dtype=np.int32)
+        return cls(log_scores, np.tile(labels, (len(log_scores), 1)), labels)
+
+
+class Lattice:
+    """The nodes of one forward pass over some sentences.
+
+    summing: whether a node's alpha sums the paths into it, or is the best of them (Viterbi).
+    """
+
+    __slots__ = ("alphas", "candidates", "node_offsets", "nodes", "offsets", "transitions")
+
+    def __init__(
+        self,
+        offsets: np.ndarray,
+        candidates: Candidates,
+        transitions: Transitions,
+        beam: float,
+        *,
+        summing: bool,
+    ) -> None:
+        self.offsets, self.candidates, self.transitions = offsets, candidates, transitions
+        lists, list_offsets, states, scores = candidates
+        self.node_offsets = np.empty(len(lists) + 1, np.int64)
+        capacity = 8 * len(lists) + 64
+        while True:
+            self.nodes, self.alphas = np.empty((capacity, 4), np.int32), np.empty(capacity)
+            if kernels.lattice.forward(
+                lists,
+                offsets,
+                list_offsets,
+                states,
+                scores,
+                transitions.log_scores,
+                transitions.row_of,
+                beam,
+                summing,
+                self.node_offsets,
+                self.nodes,
+                self.alphas,
+            ):
+                return
+            capacity *= 3
+
+    def best_labels(self) -> np.ndarray:
+        """The labels on the best path of a Viterbi pass, int32 (n_words,)."""
+        labels = np.empty(len(self.node_offsets) - 1, np.int32)
+        label_of = self.transitions.label_of
+        kernels.lattice.backtrace(
+            self.offsets, self.node_offsets, self.nodes, self.alphas, label_of, labels
+        )
+        return labels
+
+    def posteriors(self, expected: np.ndarray = _NO_COUNTS) -> tuple[np.ndarray, np.ndarray]:
+        """After a summing pass: each node's probability, and each sentence's log partition.
+
+        Each transition's expected count is added to `expected`.
+        """
+        return kernels.lattice.backward(
+            self.offsets,
+            self.candidates.scores,
+            self.transitions.log_scores,
+            self.transitions.row_of,
+            self.node_offsets,
+            self.nodes,
+            self.alphas,
+            expected,
+        )
+
+    def marginals(self, n_labels: int) -> np.ndarray:
+        """After a summing pass: each word's distribution, float64 (n_words, n_labels)."""
+        posteriors = self.posteriors()[0][1:]
+        n_words = len(self.node_offsets) - 1
+        words = np.repeat(np.arange(n_words), np.diff(self.node_offsets))
+        labels = self.transitions.label_of[self.nodes[1:, kernels.lattice.STATE][: len(words)]]
+        table = np.zeros((n_words, n_labels))
+        np.add.at(table, (words, labels), posteriors)
+        table /= table.sum(axis=1, keepdims=True)  # rounding adds up along a long sentence
+        return table
+
+
+class LatticeModel(TagModel):
+    """A tagging model that needs only to give `candidates`. A word has one state per label."""
+
+    transitions: Transitions
+    beam: float
+
+    @abstractmethod
+    def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
+        """Each word's states, all of them allowed by its pin."""
+
+    def viterbi(self, sentences: Sentences, pins: Pins | None = None) -> Lattice:
+        """The Viterbi table, with its back-pointers."""
+        candidates = self.candidates(sentences, pins)
+        return Lattice(sentences.offsets, candidates, self.transitions, self.beam, summing=False)
+
+    def _wide(self, sentences: Sentences, pins: Pins | None, *, summing: bool) -> Lattice:
+        candidates, beam = self.candidates(sentences, pins), self.beam + _EXTRA_BEAM
+        return Lattice(sentences.offsets, candidates, self.transitions, beam, summing=summing)
+
+    def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
+        return self.viterbi(sentences, pins).best_labels()
+
+    def probabilities(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
+        return self._wide(sentences, pins, summing=True).marginals(len(self.labels))
+
+    def n_best(
+        self, sentences: Sentences, n: int, pins: Pins | None = None
+    ) -> list[tuple[np.ndarray, float]]:
+        log_partition = self._wide(sentences, pins, summing=True).posteriors()[1].sum()
+        paths = best_paths(self._wide(sentences, pins, summing=False), n)
+        if not np.array_equal(paths[0][0], self.predict(sentences, pins)):
+            # Rarely the wider search finds more. The first tagging must be the one on the Doc.
+            paths = best_paths(self.viterbi(sentences, pins), n)
+        return [(labels, min(score - log_partition, 0.0)) for labels, score in paths]
+
+
+def apply_pins(
+    candidates: Candidates, pins: Pins, label_of: np.ndarray, state_of: np.ndarray
+) -> Candidates:
+    """Keep the candidates that the pins allow. A word left with none gets all that its pin allows.
+
+    state_of: int32 (n_labels,), the state to use for a label that the word never has.
+    """
+    starts = candidates.list_offsets[candidates.lists]
+    counts = candidates.list_offsets[candidates.lists + 1] - starts
+    words = np.repeat(np.arange(len(counts)), counts)
+    index = np.arange(len(words)) + (starts - np.cumsum(counts) + counts)[words]
+    rows = pins.rows[words]
+    keep = (rows < 0) | pins.allowed[rows, label_of[candidates.states[index]]]
+    words, index = words[keep], index[keep]
+
+    bare = np.flatnonzero(np.bincount(words, minlength=len(counts)) == 0)
+    which, labels = pins.allowed[pins.rows[bare]].nonzero()
+    words = np.concatenate([words, bare[which]])
+    order = np.argsort(words, kind="stable")
+    return Candidates(
+        np.arange(len(counts), dtype=np.int32),
+        np.searchsorted(words[order], np.arange(len(counts) + 1)),
+        np.concatenate([candidates.states[index], state_of[labels]])[order],
+        np.concatenate([candidates.scores[index], np.zeros(len(labels), np.float32)])[order],
+    )
