@@ -1,8 +1,13 @@
 """The components that run a grammar."""
 
+from collections.abc import Callable
+
+from spacy.language import Language
 from spacy.util import registry
 
 from ..pipeline.chunk_writer import score_chunks
+from ..pipeline.merge_chunks import ChunkMerger
+from .rows import add_factory
 
 CHUNK_SCORER = "spacy_hmm_tagger.chunk_scorer.v1"
 CHUNK_SCORE_WEIGHTS = {
@@ -12,4 +17,58 @@ CHUNK_SCORE_WEIGHTS = {
     "spans_chunks_per_type": None,
 }
 
+
+def make_regex_chunker(
+    nlp: Language,
+    name: str,
+    grammar: str | None,
+    attr: str | None,
+    loop: int,
+    spans_key: str,
+    noun_chunks: bool,
+    head: str | None,
+    scorer: Callable | None,
+) -> Callable:
+    from ..pipeline.regex_chunker import RegexChunker  # the parser would slow every spacy.blank
+
+    return RegexChunker(
+        nlp.vocab,
+        name,
+        grammar,
+        attr=attr,
+        loop=loop,
+        spans_key=spans_key,
+        noun_chunks=noun_chunks,
+        head=head,
+        scorer=scorer,
+    )
+
+
+def make_chunk_merger(
+    nlp: Language, name: str, spans_key: str, labels: list[str] | None
+) -> ChunkMerger:
+    return ChunkMerger(nlp.vocab, name, spans_key, labels)
+
+
 registry.scorers.register(CHUNK_SCORER, func=lambda: score_chunks)
+add_factory(
+    "regex_chunker",
+    make_regex_chunker,
+    settings={
+        "grammar": None,
+        "attr": None,
+        "loop": 1,
+        "spans_key": "chunks",
+        "noun_chunks": True,
+        "head": None,
+    },
+    assigns=["doc.spans"],
+    scorer=CHUNK_SCORER,
+    score_weights=CHUNK_SCORE_WEIGHTS,
+)
+add_factory(
+    "merge_chunks",
+    make_chunk_merger,
+    settings={"spans_key": "chunks", "labels": None},
+    assigns=["doc.spans"],
+)

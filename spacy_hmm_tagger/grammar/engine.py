@@ -1,0 +1,138 @@
+"""A grammar that is ready to run on sentences."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import kernels
+from ..errors import check_choice, check_range
+from ..features.cache import PerWord
+from ..features.sentences import Sentences
+from ..models.tagsets import UPOS
+from .bits import Judge, label_bits
+from .parser import parse_grammar, parse_pattern
+from .program import Program, compile_stages
+from .syntax import MAIN, MAX_LOOP, NOTHING, GrammarError, Kind, Rule, Series, Stage, tests_in
+
+# A string for each word: the distinct strings, in a list that only grows, and int32 indices.
+Column = tuple[list[str], np.ndarray]
+_NO_PIECES = np.empty((0, 3), np.int32)
+
+
+class Match(NamedTuple):
+    """A chunk of a plain sentence, with the rule that made it or last changed it."""
+
+    start: int
+    end: int
+    label: str
+    rule: Rule
+
+
+class Grammar:
+    """Stages of rules. Making one checks it; it is compiled when it first runs.
+
+    attr: "TAG" or "POS", what a bare `<...>` reads; by default, chosen from the tags it names.
+    loop: how often the stages run.
+    needs: the columns that `find` takes besides the words, from "TAG", "POS" and "LEMMA".
+    """
+
+    def __init__(self, stages: list[Stage], attr: str | None = None, loop: int = 1) -> None:
+        attr = attr.upper() if isinstance(attr, str) else attr
+        check_choice("attr", attr, (None, "TAG", "POS"))
+        check_range("loop", loop, 1, MAX_LOOP, whole=True)
+        self.stages, self.loop = stages, loop
+        self.rules = [rule for stage in stages for rule in stage]
+        self.labels = sorted({rule.label for rule in self.rules})
+        patterns = [part for r in self.rules for part in (r.left, r.middle, r.right)]
+        conditions = {c for test in tests_in(Series(tuple(patterns))) for c in test.conditions}
+        spelt = {tag for c in conditions if c.attribute == MAIN for tag in c.regex.spellings}
+        self.spelt_tags = spelt - {"", *self.labels}
+        self.attr = attr or ("POS" if self.spelt_tags and self.spelt_tags <= UPOS else "TAG")
+        read = {self.attr if c.attribute == MAIN else c.attribute.upper() for c in conditions}
+        self.needs = [name for name in ("TAG", "POS", "LEMMA") if name in read]
+
+    @classmethod
+    def parse(cls, text: str, attr: str | None = None, loop: int = 1) -> "Grammar":
+        """Read a grammar. Raises `GrammarError`."""
+        return cls(parse_grammar(text), attr, loop)
+
+    @classmethod
+    def of_pattern(cls, text: str, attr: str | None = None) -> "Grammar":
+        """A grammar whose chunks, labelled MATCH, are the matches of `<V.*><TO><V.*>` or such."""
+        pattern = parse_pattern(text)
+        if not tests_in(pattern):
+            raise GrammarError("the pattern is empty. Write one such as <JJ><NN>.", 1, 1, text)
+        return cls([[Rule("MATCH", Kind.CHUNK, NOTHING, pattern, NOTHING, 1, text)]], attr)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.stages, self.attr, self.loop)
+
+    def _label_bits(self, program: Program) -> np.ndarray:
+        return label_bits(program.bits_by_test, self.labels, program.reach.shape[1])
+
+    @cached_property
+    def _compiled(self) -> tuple[tuple[Any, ...], PerWord, list[PerWord]]:
+        """The kernel's constant arguments, and caches of the tests that words and columns pass."""
+        program = compile_stages(self.stages, self.labels)
+
+        def cache(*attributes: str) -> PerWord:
+            return PerWord(Judge(program.bits_by_test, attributes, program.reach.shape[1]))
+
+        columns = [cache(name.lower(), *[MAIN] * (name == self.attr)) for name in self.needs]
+        return (*program[:4], self._label_bits(program), self.loop), cache("text", "lower"), columns
+
+    def find(
+        self, sentences: Sentences, columns: Sequence[Column], pieces: np.ndarray = _NO_PIECES
+    ) -> np.ndarray:
+        """Chunk sentences, given a column for each of `needs`. Not for two threads at once.
+
+        pieces: int32 (n, 3), chunks to begin with; see `kernels.grammar.find_chunks`.
+        Returns int32 (n_chunks, 4): start and end, in words, and indices into `labels` and
+        `rules`; by start, and outermost first.
+        """
+        constants, word_cache, caches = self._compiled
+        ids = sentences.ids
+        word_bits = word_cache(sentences.words)
+        if len(caches) == 1:
+            strings, tag_ids = columns[0]
+            tag_bits = caches[0](strings)
+        elif caches:
+            rows = (cache(strings)[index] for cache, (strings, index) in zip(caches, columns))
+            tag_ids, tag_bits = np.arange(len(ids), dtype=np.int32), reduce(np.bitwise_and, rows)
+        else:
+            tag_ids, tag_bits = ids, word_bits
+        find_chunks, capacity = kernels.grammar.find_chunks, len(ids)
+        while True:
+            chunks = np.empty((capacity, 4), np.int32)
+            n_chunks = find_chunks(
+                *constants, sentences.offsets, ids, word_bits, tag_ids, tag_bits, pieces, chunks
+            )
+            if n_chunks >= 0:
+                return chunks[:n_chunks]
+            capacity *= 4
+
+    def match(self, sentences: Iterable[Sequence[Sequence[str]]]) -> list[list[Match]]:
+        """The chunks of plain sentences, whose words are (text, tag) or (text, tag, pos, lemma).
+
+        In a pair, the tag also serves as the part of speech, and the text as the lemma.
+        """
+        listed = list(sentences)
+
+        def column(field: int, in_pair: int) -> Sentences:
+            return Sentences.of(
+                [w[field if len(w) > field else in_pair] for w in s] for s in listed
+            )
+
+        words = column(0, 0)
+        fields = {"TAG": (1, 1), "POS": (2, 1), "LEMMA": (3, 0)}
+        columns = [column(*fields[name]) for name in self.needs]
+        chunks = self.find(words, [(strings.words, strings.ids) for strings in columns])
+        offsets = np.cumsum([0, *map(len, listed)])
+        owners = np.searchsorted(offsets, chunks[:, 0], "right") - 1
+        chunks[:, :2] -= offsets[owners, None]
+        matches: list[list[Match]] = [[] for _ in listed]
+        for owner, (start, end, label, rule) in zip(owners.tolist(), chunks.tolist()):
+            matches[owner].append(Match(start, end, self.labels[label], self.rules[rule]))
+        return matches

@@ -1,0 +1,73 @@
+"""The chunker that runs a grammar."""
+
+import numpy as np
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..grammar.builtin import BUILTIN, builtin_name
+from ..grammar.engine import Grammar
+from ..grammar.languages import head_side
+from ..grammar.syntax import Rule
+from .base import Component, Scorer
+from .batch import Batch
+from .chunk_writer import ChunkWriter, chunks_by_doc
+from .grammar_reader import GrammarReader
+
+
+class RegexChunker(Component):
+    """Writes the chunks of a grammar to `doc.spans[spans_key]` and `doc.noun_chunks`.
+
+    grammar: its text, or the name of a built-in one; by default, the one for the language.
+    attr, loop: as for `Grammar`.
+    spans_key, noun_chunks, head: as for `ChunkWriter`.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        grammar: str | None = None,
+        *,
+        attr: str | None = None,
+        loop: int = 1,
+        spans_key: str = "chunks",
+        noun_chunks: bool = True,
+        head: str | None = None,
+        scorer: Scorer | None = None,
+    ) -> None:
+        super().__init__(vocab, name, scorer=scorer)
+        usual = builtin_name(vocab.lang)
+        grammar = usual if grammar is None else grammar
+        if isinstance(grammar, str) and grammar.isidentifier() and grammar not in BUILTIN:
+            raise InputError(
+                f"There is no built-in grammar {grammar!r}. Name one of {', '.join(BUILTIN)}, "
+                "or give a grammar's text, such as 'NP: {<DET>?<NOUN>+}'."
+            )
+        self.grammar_text = BUILTIN.get(grammar, grammar)
+        self.grammar = Grammar.parse(self.grammar_text, attr, loop)
+        if head is None and grammar in BUILTIN and grammar != usual:
+            head = "first" if grammar == "adjective_after" else "last"
+        self.cfg = {"spans_key": spans_key}
+        self._read = GrammarReader(name, self.grammar.needs)
+        self._writer = ChunkWriter(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
+        self._writer.set_labels(self.grammar.labels)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.grammar.labels)
+
+    def _find(self, docs: list[Doc]) -> tuple[Batch, np.ndarray]:
+        batch, columns = self._read(docs)
+        return batch, self.grammar.find(batch.sentences, columns)
+
+    def annotate(self, docs: list[Doc]) -> None:
+        batch, chunks = self._find(docs)
+        self._writer.write(batch, chunks[:, :3])
+
+    def explain(self, doc: Doc) -> list[tuple[Span, Rule]]:
+        """Each chunk, with the rule that made it or last changed it. The Doc is left as it is."""
+        with self.lock:
+            (chunks,) = chunks_by_doc(*self._find([doc]))
+        labels, rules = self.grammar.labels, self.grammar.rules
+        return [(Span(doc, start, end, labels[i]), rules[rule]) for start, end, i, rule in chunks]
