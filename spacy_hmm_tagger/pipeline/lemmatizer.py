@@ -12,11 +12,12 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError, check_flag
 from ..features.cache import put
-from ..features.table import StringTable
+from ..features.keys import KeyIndex
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from .base import LearningComponent, Scorer
 from .batch import in_batches, read_columns, write_columns
 
+MAX_CACHED = 200_000
 _READS = [ORTH, TAG, POS]
 _WRITES = [LEMMA]
 # Odd multipliers that mix the three ids into one key.
@@ -76,29 +77,25 @@ class Lemmatizer(LearningComponent[LemmaTable]):
         write_columns(docs, doc_offsets, _WRITES, lemmas)
 
 
-class _Unspelt:
-    """Stands in for the strings of a `StringTable` whose keys have none."""
-
-    def __getitem__(self, key: int) -> None:
-        return None
-
-
 class _LemmaCache:
     """The lemma of each (word, tag, part of speech) met lately. Bounded, and pickled empty."""
 
     def __init__(self) -> None:
-        self._table = StringTable()
-        self._follows: list[str] | None = None
+        self._clear()
+
+    def _clear(self) -> None:
+        self._index = KeyIndex()
         self._ids = np.empty((0, 1), np.uint64)
         # None where the lemma is the word, which the Doc's Vocab is sure to hold.
         self._lemmas: list[str | None] = []
 
     def lemma_ids(self, model: LemmaTable, columns: np.ndarray, strings: StringStore) -> np.ndarray:
         """The lemma id, uint64 (n_tokens, 1), of each row of _READS. `strings` gets the lemmas."""
-        numbers = self._table.index(columns.dot(_MIXERS), 0, _UNSPELT)
-        if self._table.strings is not self._follows:
-            self._follows, self._lemmas = self._table.strings, []
-        if len(self._lemmas) < len(self._follows):
+        # An interrupt may have left keys that have no lemma.
+        if self._index.size != len(self._lemmas) or self._index.size > MAX_CACHED:
+            self._clear()
+        numbers = self._index.add_column(columns.dot(_MIXERS), 0)
+        if self._index.size > len(self._lemmas):
             self._extend(model, columns, numbers, strings)
         # Each time: the Vocab may be another pipeline's, or may have left a memory zone.
         for lemma in filter(None, map(self._lemmas.__getitem__, set(numbers.tolist()))):
@@ -110,23 +107,16 @@ class _LemmaCache:
     ) -> None:
         n_known = len(self._lemmas)
         is_new = numbers >= n_known
-        new = np.empty((len(self._table.strings) - n_known, len(_READS)), np.uint64)
+        new = np.empty((self._index.size - n_known, len(_READS)), np.uint64)
         new[numbers[is_new] - n_known] = columns[is_new]
         ids, lemmas = [], []
-        try:
-            for word_id, tag_id, pos_id in new.tolist():
-                word = strings[word_id]
-                lemma = model.lemma(word, strings[tag_id], strings[pos_id])
-                ids.append(word_id if lemma == word else get_string_id(lemma))
-                lemmas.append(None if lemma == word else lemma)
-            self._ids = put(self._ids, n_known, np.array(ids, np.uint64)[:, None])
-            self._lemmas += lemmas
-        except BaseException:  # an interrupt too would leave keys that have no lemma
-            self._table = StringTable()
-            raise
+        for word_id, tag_id, pos_id in new.tolist():
+            word = strings[word_id]
+            lemma = model.lemma(word, strings[tag_id], strings[pos_id])
+            ids.append(word_id if lemma == word else get_string_id(lemma))
+            lemmas.append(None if lemma == word else lemma)
+        self._ids = put(self._ids, n_known, np.array(ids, np.uint64)[:, None])
+        self._lemmas += lemmas
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _LemmaCache, ()
-
-
-_UNSPELT = _Unspelt()

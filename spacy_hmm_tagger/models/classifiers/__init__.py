@@ -1,0 +1,1 @@
+"""Linear classifiers of whole texts: one model, and a file for each trainer."""

@@ -1,0 +1,159 @@
+"""The model that all three trainers make: a weight for each n-gram and label."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ... import kernels
+from ...features.bags import Bags, Texts, Vocabulary, make_bags, ngram_keys, spell, word_keys
+from ...features.cache import PerWord
+from ...features.keys import KeyIndex
+from ...serialize import Saved
+from ..base import Model
+from .smoothing import MAX_ALPHA, MIN_ALPHA, Smoothing, no_and_yes
+
+MAX_NGRAM = 5
+
+
+class Evidence(NamedTuple):
+    """What a word or n-gram says for the label that it favours most.
+
+    against: the runner-up; in a multi-label model, "not" and the label.
+    likelihood_ratio: P(feature | label) / P(feature | against) in the training texts, smoothed.
+    weight: what the feature adds to the log odds of `label` against `against`.
+    """
+
+    feature: str
+    label: str
+    against: str
+    likelihood_ratio: float
+    weight: float
+
+
+@dataclass(kw_only=True, eq=False)
+class TextModel(Model):
+    """Scores each label by its bias plus the weights of the text's features.
+
+    weights: float64 (n_features, n_labels). bias: float64 (n_labels,).
+    counts: int32 (n_features, n_labels), from the training texts. Unless the labels are
+        `exclusive`, one more column counts all of them.
+    """
+
+    labels: list[str]
+    exclusive: bool
+    lowercase: bool
+    binary: bool
+    smoothing: Smoothing
+    vocabulary: Vocabulary
+    weights: np.ndarray
+    bias: np.ndarray
+    counts: np.ndarray
+
+    def __post_init__(self) -> None:
+        self._word_keys = PerWord(partial(_keys_of, lowercase=self.lowercase))
+        self._places = np.zeros(len(self.weights), np.int32)
+        self._index = KeyIndex.of(self.vocabulary.keys)
+
+    def _bags(self, texts: Texts) -> Bags:
+        ngram = self.vocabulary.ngrams.shape[1]
+        keys = ngram_keys(texts, self._word_keys(texts.words), ngram).ravel()
+        return make_bags(self._index.find(keys), texts.offsets * ngram, self.binary, self._places)
+
+    def probabilities(self, texts: Texts) -> np.ndarray:
+        """Each text's probability of each label, float64 (n_texts, n_labels)."""
+        result = np.empty((len(texts.offsets) - 1, len(self.labels)))
+        bags = self._bags(texts)
+        kernels.bags.bag_probabilities(*bags, self.weights, self.bias, self.exclusive, result)
+        return result
+
+    def most_informative(self, n: int, label: str | None) -> list[Evidence]:
+        """The `n` heaviest features, of those that favour `label` if one is given."""
+        best, rival, weights = self._contests(slice(None), label)
+        if label is not None:
+            weights[best != self.labels.index(label)] = 0
+        top = np.argsort(-weights, kind="stable")[:n]
+        top = top[weights[top] > 0]
+        return self._evidence(top, best[top], rival[top], weights[top])
+
+    def explain(self, text: Texts) -> list[Evidence]:
+        """The known features of one text, heaviest first, each weighed as often as it counts."""
+        _, features, values = self._bags(text)
+        evidence = self._evidence(features, *self._contests(features, None, values))
+        return sorted(evidence, key=lambda item: -item.weight)
+
+    def _contests(
+        self, features: np.ndarray | slice, label: str | None, values: Any = 1
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each feature's best label, its runner-up, and the weight between the two."""
+        weights = self.weights[features]
+        rows, best = np.arange(len(weights)), weights.argmax(axis=1)
+        if not self.exclusive:  # each label has a contest of its own, against its absence
+            if label is not None:
+                best[:] = self.labels.index(label)
+            return best, best, values * weights[rows, best]
+        others = weights.copy()
+        others[rows, best] = -np.inf
+        rival = others.argmax(axis=1)
+        return best, rival, values * (weights[rows, best] - weights[rows, rival])
+
+    def _evidence(
+        self, features: np.ndarray, best: np.ndarray, rival: np.ndarray, weights: np.ndarray
+    ) -> list[Evidence]:
+        totals, n_features = self.counts.sum(axis=0), len(self.counts)
+        evidence = []
+        for feature, label, other, weight in zip(features, best, rival, weights.tolist()):
+            name, counts = self.labels[label], self.counts[feature]
+            if self.exclusive:
+                shares = self.smoothing.probabilities(counts, totals, n_features)
+                against, ratio = self.labels[other], shares[label] / shares[other]
+            else:
+                sides = no_and_yes(counts[label], counts[-1]), no_and_yes(totals[label], totals[-1])
+                no, yes = self.smoothing.probabilities(*sides, n_features)
+                against, ratio = f"not {name}", yes / no
+            text = self.vocabulary.name(feature)
+            evidence.append(Evidence(text, name, against, float(ratio), weight))
+        return evidence
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "labels": self.labels,
+            "exclusive": self.exclusive,
+            "lowercase": self.lowercase,
+            "binary": self.binary,
+            **self.smoothing._asdict(),
+            "keys": self.vocabulary.keys,
+            "words": self.vocabulary.words,
+            "ngrams": self.vocabulary.ngrams,
+            "weights": self.weights,
+            "bias": self.bias,
+            "counts": self.counts,
+        }
+
+    @classmethod
+    def restore(cls, saved: Saved) -> "TextModel":
+        labels, words = saved.strings("labels"), saved.strings("words")
+        exclusive = saved.value("exclusive", bool)
+        keys = saved.array("keys", np.uint64, None)
+        ngrams = saved.array("ngrams", np.int32, len(keys), None, within=(-1, len(words)))
+        saved.require(len(keys) and 1 <= ngrams.shape[1] <= MAX_NGRAM, "its n-grams are invalid")
+        saved.require(len(labels) > exclusive, "it has too few labels")
+        n_columns = len(labels) + (not exclusive)
+        return cls(
+            labels=labels,
+            exclusive=exclusive,
+            lowercase=saved.value("lowercase", bool),
+            binary=saved.value("binary", bool),
+            smoothing=Smoothing(
+                saved.number("alpha", MIN_ALPHA, MAX_ALPHA), saved.value("proportional", bool)
+            ),
+            vocabulary=Vocabulary(keys, words, ngrams),
+            weights=saved.array("weights", np.float64, len(keys), len(labels)),
+            bias=saved.array("bias", np.float64, len(labels)),
+            counts=saved.array("counts", np.int32, len(keys), n_columns, within=(0, np.inf)),
+        )
+
+
+def _keys_of(words: list[str], lowercase: bool) -> np.ndarray:
+    return word_keys(spell(words, lowercase))

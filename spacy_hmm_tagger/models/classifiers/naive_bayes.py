@@ -1,0 +1,19 @@
+"""Multinomial naive Bayes."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from .trainer import Question, Solution, TextTrainer
+
+
+@dataclass(frozen=True, kw_only=True)
+class NaiveBayesTextcat(TextTrainer):
+    """The weights are log P(feature | label), and the biases log P(label)."""
+
+    name: ClassVar[str] = "spacy_hmm_tagger.NaiveBayesTextcat.v1"
+
+    def solve(self, question: Question) -> Solution:
+        priors = np.bincount(question.gold) / len(question.gold)
+        return self.smoother.log_likelihoods(question.counts), np.log(priors)

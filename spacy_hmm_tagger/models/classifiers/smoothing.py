@@ -1,0 +1,37 @@
+"""From counts of features under labels to probabilities that are never zero."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+SMOOTHINGS = ("proportional", "add_one")
+MIN_ALPHA, MAX_ALPHA = 1e-10, 1e10
+
+
+def no_and_yes(counts_of_label: np.ndarray, all_counts: np.ndarray) -> np.ndarray:
+    """The counts outside a label and inside it, as two columns."""
+    return np.stack([all_counts - counts_of_label, counts_of_label], axis=-1)
+
+
+class Smoothing(NamedTuple):
+    """Adds `alpha` to each count or, if `proportional`, that much on average over the labels.
+
+    Adding the same to all flattens a label that has little text far more than one that has much,
+    and then the large label wins nearly every text. In proportion, all are flattened alike.
+    """
+
+    alpha: float
+    proportional: bool
+
+    def probabilities(self, counts: np.ndarray, totals: np.ndarray, n_features: int) -> np.ndarray:
+        """P(feature | label) for some rows of counts. `totals` are each label's over all rows."""
+        added = self.alpha * (totals + 1) / (totals + 1).mean() if self.proportional else self.alpha
+        smoothed = counts + added
+        smoothed /= totals + added * n_features
+        return smoothed
+
+    def log_likelihoods(self, counts: np.ndarray) -> np.ndarray:
+        """log P(feature | label), from all the counts, (n_features, n_labels)."""
+        totals = np.einsum("fl->l", counts, dtype=np.int64)  # `sum` is slow down few columns
+        probabilities = self.probabilities(counts, totals, len(counts))
+        return np.log(probabilities, out=probabilities)

@@ -1,0 +1,84 @@
+"""The text classifiers: one component, and a row for each trainer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.scorer import Scorer
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..models.classifiers.naive_bayes import NaiveBayesTextcat
+from ..models.classifiers.nbsvm import NBSVMTextcat
+from ..models.classifiers.perceptron import PerceptronTextcat
+from ..models.classifiers.trainer import TextTrainer
+from ..pipeline.classifier import TextClassifier
+from ..pipeline.gold_cats import true_labels
+from .rows import add_factory
+
+CLASSIFIERS: dict[str, type[TextTrainer]] = {
+    "naive_bayes_textcat": NaiveBayesTextcat,
+    "perceptron_textcat": PerceptronTextcat,
+    "nbsvm_textcat": NBSVMTextcat,
+}
+
+_SCORER = "spacy_hmm_tagger.textcat_scorer.v1"
+_SHOWN_ONLY = "score_desc micro_p micro_r micro_f macro_p macro_r macro_f macro_auc f_per_type"
+_SCORE_WEIGHTS = {"cats_score": 1.0, **{f"cats_{key}": None for key in _SHOWN_ONLY.split()}}
+
+
+def score_cats(
+    examples: Iterable[Example],
+    *,
+    labels: Sequence[str],
+    multi_label: bool,
+    has_chosen_labels: bool,
+    name: str,
+    **_: Any,
+) -> dict[str, Any]:
+    """spaCy's `cats_*` scores, on the texts that training would have learnt from."""
+    chosen = labels if has_chosen_labels else None
+    annotated = [
+        example
+        for example in examples
+        if (example.reference.cats if multi_label else true_labels(example.reference.cats, chosen))
+    ]
+    # A gold label that training never showed is an error, not a text to pass over.
+    gold = (true_labels(example.reference.cats, chosen) for example in annotated)
+    scored = sorted(set(labels).union(*gold))
+
+    def cats(doc: Doc, _: str) -> dict[str, float]:
+        return {label: doc.cats.get(label) or 0.0 for label in scored}
+
+    scores = Scorer.score_cats(
+        annotated, "cats", getter=cats, labels=scored, multi_label=multi_label
+    )
+    if has_chosen_labels:  # a second classifier's `cats_*` keys overwrite the first's
+        for key in ("score", "micro_f", "macro_f"):
+            scores[f"{name}_{key}"] = scores[f"cats_{key}"]
+        scores[f"{name}_f_per_type"] = scores["cats_f_per_type"]
+    return scores
+
+
+def make_classifier(
+    nlp: Language,
+    name: str,
+    model: TextTrainer,
+    labels: list[str] | None,
+    scorer: Callable | None,
+) -> TextClassifier:
+    return TextClassifier(nlp.vocab, name, model, labels=labels, scorer=scorer)
+
+
+registry.scorers.register(_SCORER, func=lambda: score_cats)
+for factory, trainer in CLASSIFIERS.items():
+    add_factory(
+        factory,
+        make_classifier,
+        model=trainer,
+        settings={"labels": None},
+        assigns=["doc.cats"],
+        scorer=_SCORER,
+        score_weights=_SCORE_WEIGHTS,
+    )
