@@ -1,0 +1,202 @@
+"""From pieces to Docs."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.attrs import (
+    ENT_IOB,
+    ENT_TYPE,
+    HEAD,
+    IDS,
+    LEMMA,
+    ORTH,
+    POS,
+    SENT_START,
+    SPACY,
+    TAG,
+)
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..features.table import StringTable
+from ..pipeline.batch import Batcher
+from ..pipeline.chunks import set_chunks
+from .files import PathLike, error_at
+from .noun_phrases import climb
+from .pieces import CONLLU, FIELDS, ORIGIN, ROW, Gold, Piece, Record
+from .readers.rows import Row
+from .reading import parse_record, read_pieces
+from .treebank import parse_treebank
+
+# spaCy's values of ENT_IOB.
+UNKNOWN, INSIDE, OUTSIDE, BEGIN = range(4)
+_NO = 2**64 - 1  # -1, as SENT_START has it
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han, and their punctuation.
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"
+    "\U00020000-\U0003ffff]"
+)
+
+
+def read_docs(
+    path: PathLike,
+    nlp: Language,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8-sig",
+    **options: Any,
+) -> Iterator[Doc]:
+    """Stream Docs from a file, a folder, a glob, or "-" for standard input.
+
+    Gold tokens are kept, raw text is tokenized, and no component runs. docs/formats.md lists the
+    formats and their options.
+    """
+    options = {"max_length": nlp.max_length, **options}
+    pieces = read_pieces(path, format=format, encoding=encoding, **options)
+    return chain.from_iterable(piece_docs(piece, nlp) for piece in pieces)
+
+
+def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
+    """The Docs of one piece."""
+    if piece.format == "spacy":
+        yield from _unpack(piece, nlp.vocab)
+        return
+    tokenize = cache(partial(_tokenize, nlp))
+    for record in piece.records:
+        if piece.format == "conllu":
+            gold: Gold | None = parse_treebank(record, piece, tokenize)
+        else:
+            gold = parse_record(record, piece)
+        if gold is None:
+            # A row is one Doc however long it is; the limit is there for the parser's sake.
+            fits = len(record.text) <= nlp.max_length
+            doc = nlp.make_doc(record.text) if fits else nlp.tokenizer(record.text)
+        elif gold.words or piece.format == "jsonl":
+            if piece.format == "jsonl":
+                _check_heads(gold, record, piece)
+            doc = _make_doc(gold, nlp.vocab)
+        else:
+            continue
+        _note_origin(doc, record, piece)
+        yield doc
+
+
+def _tokenize(nlp: Language, text: str) -> list[str]:
+    return [token.text for token in nlp.tokenizer(text)]
+
+
+def _check_heads(gold: Gold, record: Record, piece: Piece) -> None:
+    if gold.heads:
+        heads = np.array(gold.heads)
+        tops, _ = climb(heads)
+        if (heads[tops] != tops).any():
+            raise error_at(piece.file, record.line, "the heads go round in a circle. Mend them.")
+
+
+def _note_origin(doc: Doc, record: Record, piece: Piece) -> None:
+    doc.user_data[ORIGIN] = (piece.file, record.line, record.offset, record.marked)
+    doc.cats.update(piece.cats)
+    if isinstance(row := record.data, Row):
+        doc.cats.update(row.cats)
+        doc.user_data[FIELDS] = row.fields
+        is_in_fields = row.cats and not row.tokens
+        doc.user_data[ROW] = {"text": row.text_column, "cats": row.cats if is_in_fields else None}
+
+
+def _unpack(piece: Piece, vocab: Vocab) -> Iterator[Doc]:
+    try:
+        for doc in DocBin().from_bytes(piece.records[0].data).get_docs(vocab):
+            doc.user_data[ORIGIN] = (piece.file, 1, 0, False)
+            yield doc
+    except Exception as error:  # a damaged file fails anywhere in zlib, msgpack, NumPy or spaCy
+        raise InputError(
+            f"{piece.file} is not a whole DocBin. Save it again, or give `format` (--format)."
+        ) from error
+
+
+def _make_doc(gold: Gold, vocab: Vocab) -> Doc:
+    spaces = _guess_spaces(gold.words) if gold.spaces is None else gold.spaces
+    doc = Doc(vocab, gold.words, spaces)
+    doc.user_data.update(gold.user_data)
+    columns = {
+        IDS[attr]: _ids(values, _adder(vocab, attr)) for attr, values in gold.strings.items()
+    }
+    if gold.heads:
+        columns[HEAD] = (np.array(gold.heads, np.int64) - np.arange(len(doc))).view(np.uint64)
+    if gold.ents is not None:
+        columns[ENT_IOB], columns[ENT_TYPE] = _entity_columns(gold, vocab)
+    if columns:
+        doc.from_array(list(columns), np.array(list(columns.values()), np.uint64).T)
+    # Apart from the heads, from which spaCy would make a sentence of each root.
+    starts = np.full(len(doc), _NO, np.uint64)
+    starts[gold.offsets[:-1]] = 1
+    doc.from_array([SENT_START], starts)
+    for key, spans in gold.spans.items():
+        set_chunks(doc, key, *(zip(*spans) if spans else ((), (), ())))
+    return doc
+
+
+def _guess_spaces(words: list[str]) -> list[bool]:
+    """A space between words, unless they are in a script that is written without."""
+    text = "".join(words)
+    is_spaced = text.isascii() or 4 * len(_UNSPACED.findall(text)) < len(text)
+    return [is_spaced] * (len(words) - 1) + [False]
+
+
+def _adder(vocab: Vocab, attr: str) -> Callable[[str], int]:
+    if attr == "MORPH":
+        return lambda features: vocab.morphology.add(features.rstrip("|"))
+    return vocab.strings.add
+
+
+def _ids(values: list[str], add: Callable[[str], int]) -> np.ndarray:
+    ids = {value: add(value) for value in dict.fromkeys(values)}
+    return np.fromiter(map(ids.__getitem__, values), np.uint64, len(values))
+
+
+def _entity_columns(gold: Gold, vocab: Vocab) -> tuple[np.ndarray, np.ndarray]:
+    iob = np.full(len(gold.words), OUTSIDE, np.uint64)
+    types = np.zeros_like(iob)
+    iob[gold.unknown_ents] = UNKNOWN
+    for start, end, label in gold.ents or ():
+        iob[start], iob[start + 1 : end] = BEGIN, INSIDE
+        types[start:end] = vocab.strings.add(label)
+    return iob, types
+
+
+def unannotated(doc: Doc, *, sentences: bool = True) -> Doc:
+    """A copy with the tokens, perhaps the sentence starts, and the readers' notes for writers."""
+    orths, spaces, starts = doc.to_array([ORTH, SPACY, SENT_START]).reshape(-1, 3).T
+    strings = doc.vocab.strings
+    words = [strings[orth] for orth in orths.tolist()]
+    copy = Doc(doc.vocab, words, spaces.astype(bool).tolist())
+    if sentences:
+        copy.from_array([SENT_START], starts)
+    notes = doc.user_data
+    copy.user_data.update({key: notes[key] for key in (ORIGIN, CONLLU, FIELDS) if key in notes})
+    if ROW in notes:
+        copy.user_data[ROW] = {**notes[ROW], "cats": None}
+    return copy
+
+
+def plain_words(piece: Piece) -> Iterator[Gold]:
+    """The words and sentences of a piece that has to be read through Docs."""
+    attrs = {"TAG": TAG, "POS": POS, "LEMMA": LEMMA}
+    batcher, table = Batcher(list(attrs.values())), StringTable()
+    for doc in piece_docs(piece, spacy.blank("xx")):
+        batch = batcher([doc])
+
+        def spell(attr: int) -> list[str]:
+            ids = batch.index(attr, table).tolist()  # noqa: B023 (called at once)
+            return [table.strings[i] for i in ids]
+
+        strings = {name: spell(attr) for name, attr in attrs.items()}
+        yield Gold(spell(ORTH), batch.sentences.offsets.tolist(), strings=strings)

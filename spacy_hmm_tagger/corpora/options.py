@@ -1,0 +1,69 @@
+"""The readers' options."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import InputError, check_choice, check_flag
+
+# The formats that each option is for; None stands for all.
+_FORMATS_OF: dict[str, tuple[str, ...] | None] = {
+    "categories": None,
+    "columns": ("iob",),
+    "label_column": ("csv", "jsonl"),
+    "labels": ("csv", "jsonl", "folders"),
+    "lines": ("text",),
+    "multiword": ("conllu",),
+    "text_column": ("csv", "jsonl"),
+    "tokenized": ("text",),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """See docs/formats.md. An option that was not given is false."""
+
+    categories: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    label_column: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    lines: bool = False
+    multiword: str = ""
+    text_column: str = ""
+    tokenized: bool = False
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Options":
+        """Check what a user gave. None stands for the default."""
+        values: dict[str, Any] = {}
+        for name, value in given.items():
+            if name not in _FORMATS_OF:
+                raise InputError(
+                    f"The readers have no option `{name}`. They take {', '.join(_FORMATS_OF)}."
+                )
+            if value is None:
+                continue
+            if name in ("lines", "tokenized"):
+                check_flag(name, value)
+            elif name == "multiword":
+                check_choice(name, value, ("tokenizer", "words"))
+            else:
+                value = str(value) if name == "text_column" else _names(value)
+            values[name] = value
+        return cls(**values)
+
+    def check_format(self, format: str, file: str) -> None:
+        """Refuse an option that the format would ignore."""
+        for name, formats in _FORMATS_OF.items():
+            if getattr(self, name) and formats and format not in formats:
+                raise InputError(
+                    f"{file} is read as {format}, but `{name}` is only for {', '.join(formats)}. "
+                    "Leave the option out, or give `format` (--format)."
+                )
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    """The names in "a,b", in a list, or in a list of either."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(name for item in value for name in _names(item))
+    return tuple(name.strip() for name in str(value).split(",") if name.strip())

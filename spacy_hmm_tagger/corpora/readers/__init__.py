@@ -1,0 +1,1 @@
+"""A reader per format. Each cuts a file into records, and parses a record. None needs spaCy."""

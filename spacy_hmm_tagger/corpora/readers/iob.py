@@ -1,0 +1,173 @@
+"""A word a line, in columns: CoNLL-2000, CoNLL-2003 and Universal NER."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ...errors import InputError, check_choice
+from ...models.tagsets import SPACY_POS
+from ..files import Source, error_at
+from ..labels import SPAN_LABEL, UNSET, clean_tags, decode_spans, has_known_tags
+from ..options import Options
+from ..pieces import CHUNKS_KEY, Gold, Piece, Record, cut_blocks
+
+_ROLES = ("word", "tag", "pos", "lemma", "chunks", "ents", "_")
+_PHRASE_TYPES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())
+_DOC_MARK = re.compile(r"-DOCSTART-|#\s*newdoc\b", re.IGNORECASE)
+_KEYED_COMMENT = re.compile(r"# *(new(doc|par)\b|([\w.]+) *= ?(.*))")
+_SAMPLE_SIZE = 1 << 20
+
+
+def cut(source: Source, options: Options) -> Iterator[Record]:
+    rows = sample_rows(source.head(_SAMPLE_SIZE))
+    roles = _given_roles(options.columns) if options.columns else _find_roles(rows)
+    width = len(rows[0]) if rows else len(roles)
+    if len(roles) > width:
+        raise InputError(f"`columns` names {len(roles)} columns, but {source.name} has {width}.")
+    roles += ["_"] * (width - len(roles))
+    capitals = "tag" in roles and has_known_tags({row[roles.index("tag")] for row in rows})
+    for record in cut_blocks(source.lines(), _DOC_MARK):
+        yield record._replace(data=(roles, capitals))
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip()
+    return [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+
+
+def sample_rows(lines: Sequence[str]) -> list[list[str]]:
+    """The rows that surely are words and have the commonest number of columns."""
+    rows = [_cells(line) for line in lines if line[:1] != "#" and not _DOC_MARK.match(line)]
+    widths = Counter(len(row) for row in rows if row)
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    return [row for row in rows if row and len(row) == width]
+
+
+def is_span_column(cells: Sequence[str]) -> bool:
+    """Whether most cells are span labels; a wrong one gets its own error later."""
+    counts = Counter(cell for cell in cells if cell not in UNSET)
+    n_labels = sum(count for cell, count in counts.items() if SPAN_LABEL.fullmatch(cell))
+    return 2 * n_labels > counts.total()
+
+
+def _given_roles(columns: Sequence[str]) -> list[str]:
+    roles = [name.lower() for name in columns]
+    for role in roles:
+        check_choice("columns", role, _ROLES)
+    named = [role for role in roles if role != "_"]
+    if "word" not in named or len(set(named)) < len(named):
+        raise InputError("`columns` must name `word`, and no column twice, as in word,tag,_,ents.")
+    return roles
+
+
+def _find_roles(rows: list[list[str]]) -> list[str]:
+    columns = list(zip(*rows))
+    is_numbered = len(columns) > 1 and _counts_words(columns[0]) and not is_span_column(columns[1])
+    roles = ["_", "word"] if is_numbered else ["word"]
+    for cells in columns[len(roles) :]:
+        if is_span_column(cells):
+            kinds = {cell[2:].upper() for cell in set(cells) if SPAN_LABEL.fullmatch(cell)} - {""}
+            # A column of nothing but O is of chunks only where CoNLL-2003 has them.
+            is_third_of_four = len(columns) == 4 and roles == ["word", "tag"]
+            role = "chunks" if (kinds or is_third_of_four) and kinds <= _PHRASE_TYPES else "ents"
+        else:
+            role = "tag" if roles[-1] == "word" else "_"
+        roles.append("_" if role in roles else role)
+    return roles
+
+
+def _counts_words(cells: Sequence[str]) -> bool:
+    return cells[0] in ("0", "1") and all(map(str.isdecimal, cells))
+
+
+def parse(record: Record, piece: Piece) -> Gold:
+    roles, capitals = record.data
+    cells, lines, offsets, texts = _split_rows(record, piece.file, roles)
+    columns = {role: cells[i :: len(roles)] for i, role in enumerate(roles) if role != "_"}
+    _check_cells(columns, lines, piece.file)
+    gold = Gold(columns["word"], offsets)
+    for role in ("tag", "pos", "lemma"):
+        if role in columns:
+            values = [cell.upper() for cell in columns[role]] if role == "pos" else columns[role]
+            gold.strings[role.upper()] = clean_tags(values, capitals and role == "tag")
+    if set(labels := columns.get("chunks", [])) - UNSET:
+        spans = decode_spans(labels, set(offsets))
+        gold.spans[CHUNKS_KEY] = [
+            (start, end, kind.upper() if kind.upper() in _PHRASE_TYPES else kind)
+            for start, end, kind in spans
+        ]
+    if set(labels := columns.get("ents", [])) - UNSET:
+        gold.ents = decode_spans(labels, set(offsets))
+        gold.unknown_ents = [i for i, label in enumerate(labels) if label in UNSET]
+    if texts and gold.words:
+        gold.spaces = _spaces(gold, texts)
+    return gold
+
+
+def _split_rows(
+    record: Record, file: str, roles: list[str]
+) -> tuple[list[str], list[int], list[int], dict[int, str]]:
+    """The cells end to end, each word's line, the sentences' bounds, and `# text` by first word."""
+    cells: list[str] = []
+    lines: list[int] = []
+    offsets, texts = [0], {}
+    for number, line in enumerate([*record.text.split("\n"), ""], record.line):
+        row = _cells(line)
+        if not row or (line[0] in "#-" and _DOC_MARK.match(line)):
+            if len(lines) > offsets[-1]:
+                offsets.append(len(lines))
+        elif line[0] == "#" and _is_comment(line, row, roles, len(lines) == offsets[-1]):
+            if (found := _KEYED_COMMENT.match(line)) and found[3] == "text":
+                texts[len(lines)] = found[4]
+        elif len(row) == len(roles) or len(row := line.split()) == len(roles):
+            cells += row
+            lines.append(number)
+        else:
+            raise error_at(
+                file,
+                number,
+                f"expected {len(roles)} columns, as in the other lines, but found {len(row)}. "
+                "Write _ in an empty cell, and separate by tabs if a word holds a space.",
+            )
+    return cells, lines, offsets, texts
+
+
+def _is_comment(line: str, row: list[str], roles: list[str], is_first: bool) -> bool:
+    """A line that starts with # is a word if it has the columns of one."""
+    labels = [cell for cell, role in zip(row, roles) if role in ("chunks", "ents")]
+    fits = len(row) == len(roles) and roles[0] == "word"
+    if fits and labels and all(cell in UNSET or SPAN_LABEL.fullmatch(cell) for cell in labels):
+        return False
+    return bool(_KEYED_COMMENT.match(line)) or (is_first and not (fits and not labels))
+
+
+def _check_cells(columns: dict[str, list[str]], lines: list[int], file: str) -> None:
+    for role, cells in columns.items():
+        if role in ("chunks", "ents"):
+            wrong = {cell for cell in set(cells) - UNSET if not SPAN_LABEL.fullmatch(cell)}
+            remedy = "Write O, a label such as B-NP or I-PER, or _ if it is unknown."
+        elif role == "pos":
+            wrong = {cell for cell in cells if cell.upper() not in SPACY_POS} - {"_", ""}
+            remedy = "Use a universal part of speech, or name this column `tag`."
+        else:
+            wrong = {""} if role == "word" and not all(cells) else set()
+            remedy = "Fill it in."
+        if wrong:
+            i = next(i for i, cell in enumerate(cells) if cell in wrong)
+            message = f"{cells[i][:40]!r} cannot stand in the column of {role}. {remedy}"
+            raise error_at(file, lines[i], message)
+
+
+def _spaces(gold: Gold, texts: dict[int, str]) -> list[bool]:
+    """The spacing that each sentence's `# text` shows, as far as the words follow it."""
+    spaces = [True] * (len(gold.words) - 1) + [False]
+    for start, stop in pairwise(gold.offsets):
+        text, position = " ".join(texts.get(start, "").split()), 0
+        for i in range(start, stop - 1):
+            if not text.startswith(gold.words[i], position):
+                break
+            position += len(gold.words[i])
+            spaces[i] = text[position : position + 1] == " "
+            position += spaces[i]
+    return spaces

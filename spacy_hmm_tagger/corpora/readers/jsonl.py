@@ -1,0 +1,136 @@
+"""JSON Lines: texts with other fields, and the annotated Docs that we write."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import Any
+
+from ...models.tagsets import SPACY_POS
+from ..files import Source, error_at
+from ..options import Options
+from ..pieces import Gold, Phrase, Piece, Record
+from .conllu import FEATURES
+from .rows import LABEL_NAMES, TEXT_NAMES, Row, find_name, usual_name, with_cats
+
+_ANNOTATION = ("tokens", "sents", "spans", "ents")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def cut(source: Source, options: Options) -> Iterator[Record]:
+    records = (
+        _record(line, source.name, number, options)
+        for number, line in enumerate(source.lines(), 1)
+        if line.strip()
+    )
+    first = next(records, None)
+    if first is None:
+        return iter(())
+    has_labels = bool(first.data.cats or options.labels or options.label_column)
+    return with_cats(chain([first], records), options, source.name, has_labels)
+
+
+def _load(line: str, file: str, number: int) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+        if _SURROGATE.search(line):  # half a pair is no character, and spaCy cannot store it
+            json.dumps(fields, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", None) or getattr(error, "reason", error)
+        message = f"this is not valid JSON ({cause}). Write one whole object on each line."
+        raise error_at(file, number, message) from None
+    if not isinstance(fields, dict):
+        raise error_at(file, number, 'expected one object a line, such as {"text": "..."}.')
+    return fields
+
+
+def _record(line: str, file: str, number: int, options: Options) -> Record:
+    fields = _load(line, file, number)
+    names = list(fields)
+    given = options.text_column
+    text_column = find_name(names, given) if given else usual_name(names, TEXT_NAMES)
+    if text_column is None or not isinstance(fields[text_column], str):
+        raise error_at(
+            file,
+            number,
+            f"none of the fields ({', '.join(names[:20])}) is a string named "
+            f"{given or 'text'!r}. Name the text's field with `text_column` (--text-column).",
+        )
+    label_columns = [find_name(names, name) for name in options.label_column]
+    if not label_columns:
+        label_columns = [
+            "cats" if fields.get("cats") else usual_name(_without_cats(names), LABEL_NAMES)
+        ]
+    cats: dict[str, float] = {}
+    for name in filter(None, label_columns):
+        if (found := _cats(fields[name])) is None:
+            message = f"{name!r} must be a label, a list of labels, or an object of numbers."
+            raise error_at(file, number, message)
+        cats |= found
+    tokens = None
+    if isinstance(fields.get("tokens"), list) and isinstance(fields.get("spans"), dict):
+        tokens = {key: fields.pop(key, None) for key in _ANNOTATION}
+        fields.pop("cats", None)
+    return Record(fields[text_column], number, data=Row(fields, text_column, cats, tokens))
+
+
+def _without_cats(names: list[str]) -> list[str]:
+    return [name for name in names if name != "cats"]
+
+
+def _cats(value: Any) -> dict[str, float] | None:
+    if isinstance(value, dict):
+        is_valid = all(isinstance(x, int | float) and abs(x) < 1e300 for x in value.values())
+        return {label: float(score) for label, score in value.items()} if is_valid else None
+    labels = value if isinstance(value, list) else [value]
+    if any(isinstance(label, list | dict) for label in labels):
+        return None
+    spelt = (x.strip() if isinstance(x, str) else json.dumps(x) for x in labels if x is not None)
+    return {label: 1.0 for label in spelt if label}
+
+
+def parse(record: Record, piece: Piece) -> Gold:
+    """The Doc of a row that has tokens."""
+    try:
+        return _gold(record.text, **record.data.tokens)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise error_at(
+            piece.file,
+            record.line,
+            "the tokens, sentences or spans do not fit the text. Correct their offsets and "
+            "values, or remove `tokens` to read the text alone.",
+        ) from None
+
+
+def _gold(text: str, tokens: list, sents: list | None, spans: dict, ents: list | None) -> Gold:
+    starts = {token["start"]: i for i, token in enumerate(tokens)}
+    ends = {token["end"]: i + 1 for i, token in enumerate(tokens)}
+    words = [text[token["start"] : token["end"]] for token in tokens]
+    spaces = [end < start for end, start in zip(ends, [*list(starts)[1:], len(text)])]
+    _require(all(words) and len(spaces) == len(words))
+    _require("".join(word + " " * space for word, space in zip(words, spaces)) == text)
+
+    def phrases(items: list[dict[str, Any]]) -> list[Phrase]:
+        found = [(starts[item["start"]], ends[item["end"]], item["label"]) for item in items]
+        _require(all(start < end and isinstance(label, str) for start, end, label in found))
+        return found
+
+    offsets = sorted({0, len(words), *(starts[sent["start"]] for sent in (sents or [])[1:])})
+    gold = Gold(words, offsets, spaces, spans={key: phrases(items) for key, items in spans.items()})
+    for key in ("tag", "pos", "lemma", "morph", "dep"):
+        if any(values := [token.get(key) or "" for token in tokens]):
+            _require(all(isinstance(value, str) for value in values))
+            gold.strings[key.upper()] = values
+    _require(set(gold.strings.get("POS", [])) <= SPACY_POS | {""})
+    _require(all(map(FEATURES.fullmatch, set(gold.strings.get("MORPH", [])))))
+    if "DEP" in gold.strings:
+        gold.heads = [range(len(words)).index(token["head"]) for token in tokens]
+    if ents:
+        gold.ents = sorted(phrases(ents))
+        _require(all(left[1] <= right[0] for left, right in pairwise(gold.ents)))
+    return gold
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError

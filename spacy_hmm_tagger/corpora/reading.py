@@ -1,0 +1,198 @@
+"""From a path to pieces and plain sentences, without importing spaCy."""
+
+import io
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import InputError, check_choice, check_range
+from . import categories
+from .files import (
+    CATEGORY_INDEX,
+    PathLike,
+    Source,
+    corpus_files,
+    corpus_root,
+    is_category_index,
+    open_bytes,
+)
+from .formats import READ_FORMATS, input_format
+from .options import Options
+from .pieces import Gold, Piece, Record
+from .readers import conllu, iob, jsonl, table, tagged, text
+from .readers.rows import Row
+
+# About 10,000 words of raw text.
+_PIECE_SIZE = 1 << 16
+
+_CUTTERS: dict[str, Callable[[Source, Options], Iterator[Record]]] = {
+    "conllu": conllu.cut,
+    "tagged": tagged.cut_tagged,
+    "pairs": tagged.cut_pairs,
+    "iob": iob.cut,
+    "csv": table.cut,
+    "jsonl": jsonl.cut,
+}
+_PARSERS: dict[str, Callable[[Record, Piece], Gold]] = {
+    "conllu": conllu.parse,
+    "tagged": tagged.parse_tagged,
+    "pairs": tagged.parse_pairs,
+    "iob": iob.parse,
+}
+
+
+class Sentence(NamedTuple):
+    """A sentence as plain lists of one length, with "" for what the corpus does not give."""
+
+    words: list[str]
+    tags: list[str]
+    pos: list[str]
+    lemmas: list[str]
+    file: str
+    category: str | None
+
+
+class _Corpus:
+    """The files at a path, with their categories. Making one checks the path and the options."""
+
+    def __init__(self, path: PathLike, format: str | None, encoding: str, given: Any) -> None:
+        format = "csv" if format == "tsv" else format
+        if format is not None:
+            check_choice("format", format, READ_FORMATS)
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding)
+        except LookupError:
+            raise InputError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
+        self.encoding, self.options = encoding, Options.of(given)
+        files, self.root = corpus_files(path), corpus_root(path)
+        has_index = is_category_index(self.root / CATEGORY_INDEX)
+        if format is None and not has_index and self._is_folders(files):
+            format = "folders"
+        self.format = format
+        chosen, labels = self.options.categories, self.options.labels
+        if format == "folders":
+            files = list(categories.from_index(files, self.root, chosen, ()))
+            self.cats = categories.from_folders(files, self.root, labels)
+        else:
+            self.cats = categories.from_index(files, self.root, chosen, labels)
+            if has_index:  # it has taken care of the labels
+                self.options = Options.of({**given, "labels": None})
+
+    def _is_folders(self, files: list[Path]) -> bool:
+        """Whether these are raw texts that all lie in folders, or for which labels are given."""
+        if self.options.lines or self.options.tokenized:
+            return False
+        if not self.options.labels:
+            places = [file.relative_to(self.root).parts for file in files]
+            if min(map(len, places)) < 2 or len({parts[0] for parts in places}) < 2:
+                return False
+        if not files[0].is_file():  # a pipe cannot be read twice
+            return False
+        return input_format(Source(files[0], self.encoding), self.options) == "text"
+
+    def format_of(self, source: Source) -> str:
+        format = self.format or input_format(source, self.options)
+        self.options.check_format(format, source.name)
+        return format
+
+    def pieces(self, max_length: int) -> Iterator[Piece]:
+        for file, cats in self.cats.items():
+            source = Source(file, self.encoding)
+            format = self.format_of(source)
+            records, size = [], 0
+            for record in self._records(source, format, max_length):
+                records.append(record)
+                size += len(record.text) + 1
+                if size >= _PIECE_SIZE:
+                    yield Piece(source.name, format, self.options, records, cats)
+                    records, size = [], 0
+            if records:
+                yield Piece(source.name, format, self.options, records, cats)
+
+    def _records(self, source: Source, format: str, max_length: int) -> Iterator[Record]:
+        if format == "text":
+            yield from text.cut(source, self.options, max_length)
+        elif format == "folders":
+            content = "".join(source.fragments())
+            fields = {"file": source.path.relative_to(self.root).as_posix(), "text": content}
+            yield Record(content, 1, data=Row(fields, "text", {}))
+        elif format == "spacy":
+            with open_bytes(source.path) as stream:
+                data = stream.read()
+            yield Record("", 1, data=data)
+        else:
+            yield from _CUTTERS[format](source, self.options)
+
+
+def corpus_format(
+    path: PathLike, *, format: str | None = None, encoding: str = "utf-8-sig", **options: Any
+) -> str:
+    """The format in which a corpus's first file is read. Not for a pipe, whose start it takes."""
+    corpus = _Corpus(path, format, encoding, options)
+    return corpus.format_of(Source(next(iter(corpus.cats), Path(path)), encoding))
+
+
+def read_pieces(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8-sig",
+    max_length: int = 1_000_000,
+    **options: Any,
+) -> Iterator[Piece]:
+    """Cut a corpus into pieces, in order, for `piece_docs` to read in any process.
+
+    max_length: raw text is split into Docs of at most this many characters.
+    """
+    check_range("max_length", max_length, 1)
+    return _Corpus(path, format, encoding, options).pieces(int(max_length))
+
+
+def parse_record(record: Record, piece: Piece) -> Gold | None:
+    """A record's gold words and their annotation, or None if it is raw text."""
+    if piece.format in _PARSERS:
+        return _PARSERS[piece.format](record, piece)
+    if piece.options.tokenized:
+        return tagged.parse_tokenized(record, piece)
+    if piece.format == "jsonl" and record.data.tokens:
+        return jsonl.parse(record, piece)
+    return None
+
+
+def read_sentences(
+    path: PathLike, *, format: str | None = None, encoding: str = "utf-8-sig", **options: Any
+) -> Iterator[Sentence]:
+    """Stream an annotated corpus's sentences without making Docs.
+
+    The words of CoNLL-U are its syntactic words, as with `multiword="words"`.
+    """
+    return _sentences(read_pieces(path, format=format, encoding=encoding, **options))
+
+
+def _sentences(pieces: Iterator[Piece]) -> Iterator[Sentence]:
+    for piece in pieces:
+        category = max(piece.cats, key=piece.cats.__getitem__, default=None)
+        for gold in _golds(piece):
+            words, unset = gold.words, [""] * len(gold.words)
+            tags, pos, lemmas = (gold.strings.get(attr, unset) for attr in ("TAG", "POS", "LEMMA"))
+            for start, stop in pairwise(gold.offsets):
+                part = slice(start, stop)
+                yield Sentence(
+                    words[part], tags[part], pos[part], lemmas[part], piece.file, category
+                )
+
+
+def _golds(piece: Piece) -> Iterator[Gold]:
+    if piece.format == "spacy" or (piece.format == "jsonl" and piece.records[0].data.tokens):
+        from .docs import plain_words  # these hold whitespace tokens, and may lack sentences
+
+        yield from plain_words(piece)
+        return
+    for record in piece.records:
+        if (gold := parse_record(record, piece)) is None:
+            raise InputError(
+                f"{piece.file} is read as {piece.format}, which has no tagged words. "
+                "Tag it first, or give `format` (--format)."
+            )
+        yield gold

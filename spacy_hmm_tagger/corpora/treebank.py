@@ -1,0 +1,176 @@
+"""From the rows of a CoNLL-U document to the tokens, spacing and spans of a Doc."""
+
+from collections.abc import Callable
+from itertools import accumulate, zip_longest
+
+import numpy as np
+
+from .labels import decode_spans
+from .misc import Misc, parse_misc
+from .noun_phrases import climb, noun_phrases
+from .pieces import CHUNKS_KEY, CONLLU, Gold, Phrase, Piece, Record
+from .readers.conllu import MISC, Multiword, Rows, split_rows, words_of
+
+
+def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[str]]) -> Gold:
+    """A document with all that CoNLL-U says about it, and what the writer needs to restore it."""
+    rows = split_rows(record.text, piece.file, record.line)
+    gold = words_of(rows)
+    if not gold.words:
+        return gold
+    depths = _check_tree(rows, gold.heads) if gold.heads else []
+    miscs = list(map(parse_misc, rows.column(MISC)))
+    joined = []
+    for multiword in rows.multiwords:
+        _spread_misc(multiword, miscs)
+        if piece.options.multiword == "words":
+            _space_words(multiword, gold.words, miscs)
+        elif not _split_as_written(multiword, gold.words, miscs, tokenize):
+            joined.append(multiword)
+    if joined:
+        miscs = _join(gold, miscs, joined, depths)
+    _read_spans(gold, miscs)
+    derived = _derive_chunks(gold)
+    _read_spacing(gold, miscs)
+    gold.user_data[CONLLU] = {
+        "text": record.text,
+        "joined": [multiword.start for multiword in joined],
+        "derived": gold.spans[CHUNKS_KEY] if derived else None,
+    }
+    return gold
+
+
+def _check_tree(rows: Rows, head_list: list[int]) -> list[int]:
+    """Refuse a cycle, on which spaCy would hang. Returns the words' depths."""
+    heads = np.array(head_list)
+    tops, depths = climb(heads)
+    if len(in_cycle := tops[heads[tops] != tops]):
+        message = "this word's heads go round in a circle. Give one of them the head 0."
+        raise rows.error(int(in_cycle.min()), message)
+    return depths.tolist()
+
+
+def _spread_misc(multiword: Multiword, miscs: list[Misc]) -> None:
+    """Move what a range's line says to its words."""
+    own = parse_misc(multiword.misc)
+    first, last = multiword.start, multiword.stop - 1
+    if own.after is not None:
+        miscs[last] = miscs[last]._replace(after=own.after)
+    if own.before:
+        miscs[first] = miscs[first]._replace(before=own.before)
+    if own.entity and not miscs[first].entity:
+        inside = own.entity[2:] and f"I-{own.entity[2:]}"
+        opening = {"U": "B", "S": "B", "L": "I", "E": "I"}.get(own.entity[0], own.entity[0])
+        for i in range(first, last + 1):
+            label = opening + own.entity[1:] if i == first else inside or "O"
+            miscs[i] = miscs[i]._replace(entity=label)
+
+
+def _space_words(multiword: Multiword, words: list[str], miscs: list[Misc]) -> None:
+    """Words that spell their token (do, n't) have no space between them; others (in, dem) do."""
+    if "".join(words[multiword.start : multiword.stop]) == multiword.form:
+        for i in range(multiword.start, multiword.stop - 1):
+            miscs[i] = miscs[i]._replace(after="")
+
+
+def _split_as_written(
+    multiword: Multiword, words: list[str], miscs: list[Misc], tokenize: Callable[[str], list[str]]
+) -> bool:
+    """If the tokenizer finds a part for each word, spell the words as those parts."""
+    start, stop, form = multiword[:3]
+    # What follows matters: dell' is one token before a word, and may be two before a space.
+    following = words[stop] if miscs[stop - 1].after == "" and stop < len(words) else ""
+    parts = tokenize(form + following)[: stop - start]
+    if len(parts) < stop - start or "".join(parts) != form:
+        return False
+    words[start:stop] = parts
+    _space_words(multiword, words, miscs)
+    return True
+
+
+def _join(gold: Gold, miscs: list[Misc], joined: list[Multiword], depths: list[int]) -> list[Misc]:
+    """Make one token of each multiword token. Returns the tokens' `miscs`."""
+    is_kept = [True] * len(gold.words)
+    for start, stop, form, *_ in joined:
+        is_kept[start + 1 : stop] = [False] * (stop - start - 1)
+        gold.words[start] = form
+        miscs[start] = miscs[start]._replace(after=miscs[stop - 1].after)
+        if gold.heads:  # the link of the highest word cannot close a cycle
+            top = min(range(start, stop), key=depths.__getitem__)
+            gold.heads[start] = gold.heads[top]
+            gold.strings["DEP"][start] = gold.strings["DEP"][top]
+    kept = [i for i, keep in enumerate(is_kept) if keep]
+    n_before = [0, *accumulate(is_kept)]
+    gold.words = [gold.words[i] for i in kept]
+    gold.offsets = [n_before[offset] for offset in gold.offsets]
+    gold.strings = {attr: [values[i] for i in kept] for attr, values in gold.strings.items()}
+    if gold.heads:
+        gold.heads = [n_before[gold.heads[i] + 1] - 1 for i in kept]
+    return [miscs[i] for i in kept]
+
+
+def _read_spans(gold: Gold, miscs: list[Misc]) -> None:
+    _, _, chunks, entities, _ = zip(*miscs)
+    if any(chunks):
+        layers = zip_longest(*chunks, fillvalue="O")
+        spans = [span for layer in layers for span in decode_spans(layer)]
+        gold.spans[CHUNKS_KEY] = sorted(spans, key=lambda span: (span[0], -span[1]))
+    if any(entities):
+        gold.ents = decode_spans(entities)
+        gold.unknown_ents = [i for i, label in enumerate(entities) if not label]
+
+
+def _derive_chunks(gold: Gold) -> bool:
+    """Find noun phrases, if the file gives no chunks and every word is in a labelled tree."""
+    pos, deps = gold.strings.get("POS"), gold.strings.get("DEP", [])
+    if CHUNKS_KEY in gold.spans or not gold.heads or not pos or not all(deps):
+        return False
+    if set(deps) == {"ROOT", "dep"}:
+        return False
+    gold.spans[CHUNKS_KEY] = noun_phrases(pos, deps, gold.heads)
+    return True
+
+
+def _read_spacing(gold: Gold, miscs: list[Misc]) -> None:
+    """Set the spaces. Any other whitespace becomes a token, as spaCy's tokenizer has it."""
+    gaps = [" " if misc.after is None else misc.after for misc in miscs]
+    gaps[-1] = miscs[-1].after or ""
+    for i, misc in enumerate(miscs[1:]):
+        if misc.before:
+            gaps[i] = (miscs[i].after or "") + misc.before
+    gold.spaces = [gap[:1] == " " for gap in gaps]
+    extras = [miscs[0].before, *(gap.removeprefix(" ") for gap in gaps)]
+    if any(extras):
+        _insert_whitespace(gold, gold.spaces, extras)
+
+
+def _insert_whitespace(gold: Gold, spaces: list[bool], extras: list[str]) -> None:
+    """Put the token extras[i], unless it is empty, before word i."""
+    places = [i + n for i, n in enumerate(accumulate(map(bool, extras)))]
+    n_tokens = places.pop()
+
+    def spread(values: list, blanks: list) -> list:
+        for place, value in zip(places, values):
+            blanks[place] = value
+        return blanks
+
+    def moved(spans: list[Phrase]) -> list[Phrase]:
+        return [(places[start], places[end - 1] + 1, label) for start, end, label in spans]
+
+    blanks = [""] * n_tokens
+    for place, extra in zip([*places, n_tokens], extras):
+        if extra:
+            blanks[place - 1] = extra
+    fillers = {"TAG": "_SP", "POS": "SPACE", "DEP": "dep", "MORPH": ""}
+    for attr, values in gold.strings.items():
+        filler = blanks.copy() if attr == "LEMMA" else [fillers[attr]] * n_tokens
+        gold.strings[attr] = spread(values, filler)
+    if gold.heads:
+        neighbours = [1, *range(n_tokens - 1)]
+        gold.heads = spread([places[head] for head in gold.heads], neighbours)
+    gold.words = spread(gold.words, blanks)
+    gold.spaces = spread(spaces, [False] * n_tokens)
+    gold.offsets = [0, *(places[offset] for offset in gold.offsets[1:-1]), n_tokens]
+    gold.spans = {key: moved(spans) for key, spans in gold.spans.items()}
+    gold.ents = gold.ents and moved(gold.ents)
+    gold.unknown_ents = [places[i] for i in gold.unknown_ents]

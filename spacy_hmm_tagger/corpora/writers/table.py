@@ -1,0 +1,84 @@
+"""Tables for spreadsheets: a text a row, or a chunk a row."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ...pipeline.chunks import get_spans, head_word
+from ..pieces import CHUNKS_KEY, FIELDS, ORIGIN, ROW
+from ..readers.rows import LABEL_SEPARATOR, find_name
+from ..readers.table import FORMULA
+
+CHUNK_COLUMNS = ("file", "line", "start", "end", "label", "text", "head")
+
+
+def _cell(value: Any) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return f"'{value}" if FORMULA.match(value) else value
+
+
+def _csv(rows: Iterable[Iterable[str]], delimiter: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def _table(names: Iterable[str], rows: Iterable[Iterable[Any]], delimiter: str) -> tuple[str, str]:
+    header = _csv([map(_cell, names)], delimiter)
+    return header, _csv((map(_cell, row) for row in rows), delimiter)
+
+
+def render_texts(docs: Sequence[Doc], delimiter: str) -> tuple[str, str]:
+    """The header, and for each Doc the fields that it came with, its label and its scores."""
+    rows = [doc.user_data.get(FIELDS) or {"text": doc.text} for doc in docs]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    cells = [[row.get(name) for name in names] for row in rows]
+    if any(doc.cats and doc.cats != doc.user_data.get(ROW, {}).get("cats") for doc in docs):
+        labels = sorted({label for doc in docs for label in doc.cats})
+        for name, prefix in [("label", "predicted_"), *((label, "score_") for label in labels)]:
+            while find_name(names, name):
+                name = prefix + name
+            names.append(name)
+        for row, doc in zip(cells, docs):
+            row.append(_label(doc.cats))
+            row += [float(doc.cats[label]) if label in doc.cats else None for label in labels]
+    return _table(names, cells, delimiter)
+
+
+def _label(cats: dict[str, float]) -> str:
+    """The labels that are more likely than not, or else the likeliest."""
+    likely = [label for label, score in cats.items() if score > 0.5]
+    if likely or not any(cats.values()):
+        return LABEL_SEPARATOR.join(likely)
+    return max(cats, key=cats.__getitem__)
+
+
+def render_chunks(docs: Sequence[Doc]) -> tuple[str, str]:
+    rows = []
+    for doc in docs:
+        if CHUNKS_KEY not in doc.spans:
+            continue
+        file, line, offset, _ = doc.user_data.get(ORIGIN, ("", None, 0, False))
+        text = doc.text
+        for span in get_spans(doc, CHUNKS_KEY):
+            start, end, label = span.start_char, span.end_char, span.label_
+            head = head_word(doc, CHUNKS_KEY, span.start, span.end, label).text
+            rows.append((file, line, offset + start, offset + end, label, text[start:end], head))
+    return _table(CHUNK_COLUMNS, rows, ",")
+
+
+def fit_columns(header: str, body: str, wanted: str, delimiter: str) -> str | None:
+    """The rows under the header `wanted`, or None if that lacks one of their columns."""
+    (names, *rows), (wanted_names,) = (
+        csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        for text in (header + body, wanted)
+    )
+    if not set(names) <= set(wanted_names):
+        return None
+    by_name = (dict(zip(names, row)) for row in rows)
+    return _csv(([row.get(name, "") for name in wanted_names] for row in by_name), delimiter)

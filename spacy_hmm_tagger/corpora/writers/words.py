@@ -1,0 +1,143 @@
+"""The words of a batch of Docs as arrays of strings, which one `join` turns into text."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
+from spacy.tokens import Doc
+
+from ...features.cache import PerWord
+from ...features.table import StringTable
+from ...pipeline.batch import Batcher
+from ...pipeline.chunks import get_chunks
+from ..docs import BEGIN, INSIDE, UNKNOWN
+from ..pieces import CHUNKS_KEY
+
+Spelling = Callable[[str], str]
+"""How a format writes a value. It is called once per distinct value, so it must be a constant."""
+
+
+def strings(values: Sequence[str]) -> np.ndarray:
+    return np.array(values, object)
+
+
+def join(columns: Sequence[np.ndarray | str], n_rows: int) -> str:
+    """The text of all rows. A column is an array of strings, or one string for every row."""
+    cells = np.empty((n_rows, len(columns)), object)
+    for i, column in enumerate(columns):
+        cells[:, i] = column
+    return "".join(cells.ravel().tolist())
+
+
+class _Caches(threading.local):
+    """What is remembered between batches. It is bounded, and never shows in the output."""
+
+    def __init__(self) -> None:
+        self.batcher = Batcher([SPACY, LEMMA, POS, TAG, MORPH, HEAD, DEP, ENT_IOB, ENT_TYPE])
+        self.tables: dict[int, StringTable] = {}
+        self.spellings: dict[tuple[int, Spelling], PerWord] = {}
+
+
+_caches = _Caches()
+
+
+class Words:
+    """The tokens that are not whitespace, of Docs that share a Vocab.
+
+    offsets: the sentences' bounds, in words.
+    doc_offsets: the Docs' bounds, in words.
+    """
+
+    def __init__(self, docs: Sequence[Doc]) -> None:
+        self.docs = docs
+        self.batch = _caches.batcher(docs)
+        self.offsets = self.batch.sentences.offsets
+        self.doc_offsets = np.searchsorted(self.batch.positions, self.batch.doc_offsets)
+
+    def __len__(self) -> int:
+        return len(self.batch.positions)
+
+    @cached_property
+    def doc_of_word(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.docs)), np.diff(self.doc_offsets))
+
+    def has(self, attr: int) -> bool:
+        return bool(self.batch.column(attr).any())
+
+    def spell(self, attr: int, spelling: Spelling = str) -> np.ndarray:
+        """One attribute of each word, as strings."""
+        if attr == ORTH:
+            ids, values = self.batch.sentences.ids, self.batch.sentences.words
+        else:
+            if attr not in _caches.tables:
+                _caches.tables[attr] = StringTable()
+            ids = self.batch.index(attr, _caches.tables[attr])
+            values = _caches.tables[attr].strings
+        if (attr, spelling) not in _caches.spellings:
+            cache = PerWord(lambda new: strings(list(map(spelling, new))))
+            _caches.spellings[attr, spelling] = cache
+        return _caches.spellings[attr, spelling](values)[ids]
+
+    def tags(self, spelling: Spelling) -> np.ndarray:
+        """`tag_` or, in a Doc that has none, `pos_`."""
+        n_tags = np.bincount(self.doc_of_word, self.batch.column(TAG) != 0, len(self.docs))
+        tags = self.spell(TAG, spelling)
+        if n_tags.all():
+            return tags
+        return np.where(n_tags[self.doc_of_word] > 0, tags, self.spell(POS, spelling))
+
+    def entities(self, spelling: Spelling) -> np.ndarray:
+        """Each word's IOB2 label; `spelling` gets "" for a word that is not annotated."""
+        iob = self.batch.column(ENT_IOB)
+        labels = strings([spelling("O"), spelling("")])[(iob == UNKNOWN).astype(np.intp)]
+        inside = np.flatnonzero((self.batch.column(ENT_TYPE) != 0) & np.isin(iob, (BEGIN, INSIDE)))
+        prefixes = strings(["I-", "B-"])[(iob[inside] == BEGIN).astype(np.intp)]
+        found = (prefixes + self.spell(ENT_TYPE)[inside]).tolist()
+        spelt = {label: spelling(label) for label in set(found)}
+        labels[inside] = list(map(spelt.__getitem__, found))
+        return labels
+
+    def chunk_layers(self, spelling: Spelling) -> tuple[list[np.ndarray], np.ndarray]:
+        """Each word's IOB2 label in each layer of chunks, outermost first, and who has chunks.
+
+        There is at least one layer. The second result says for each word whether its Doc has the
+        span group.
+        """
+        has_group = [CHUNKS_KEY in doc.spans for doc in self.docs]
+        groups = [
+            get_chunks(doc, CHUNKS_KEY) if has else [] for doc, has in zip(self.docs, has_group)
+        ]
+        flat = list(chain.from_iterable(chain.from_iterable(groups)))
+        shifts = np.repeat(self.batch.doc_offsets[:-1], list(map(len, groups)))
+        starts, ends = (
+            np.searchsorted(self.batch.positions, np.array(flat[i::3], np.int64) + shifts)
+            for i in (0, 1)
+        )
+        numbers = {label: 2 * i + 1 for i, label in enumerate(dict.fromkeys(flat[2::3]))}
+        codes = np.fromiter(map(numbers.__getitem__, flat[2::3]), np.int64, len(starts))
+        names = ["O", *(f"{prefix}-{label}" for label in numbers for prefix in "IB")]
+        spelt = strings(list(map(spelling, names)))
+        layers = [spelt[layer] for layer in _layers(starts, ends, codes, len(self))]
+        return layers, np.array(has_group)[self.doc_of_word]
+
+
+def _layers(
+    starts: np.ndarray, ends: np.ndarray, codes: np.ndarray, n_words: int
+) -> list[np.ndarray]:
+    """Peel off spans that do not overlap. A span's first word gets its code + 1, the rest its code."""
+    left = np.lexsort((-ends, starts))
+    left = left[starts[left] < ends[left]]
+    layers: list[np.ndarray] = []
+    while len(left) or not layers:
+        is_free = np.ones(len(left), bool)
+        is_free[1:] = starts[left[1:]] >= np.maximum.accumulate(ends[left])[:-1]
+        taken, left = left[is_free], left[~is_free]
+        steps = np.zeros(n_words + 1, np.int64)
+        steps[starts[taken]] += codes[taken]
+        steps[ends[taken]] -= codes[taken]
+        layers.append(np.cumsum(steps[:-1]))
+        layers[-1][starts[taken]] += 1
+    return layers

@@ -1,0 +1,43 @@
+"""The corpus reader for configs."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..errors import InputError
+
+
+@registry.readers("spacy_hmm_tagger.Corpus.v1")
+def make_corpus(
+    path: str | Path | None,
+    format: str | None = None,
+    encoding: str = "utf-8-sig",
+    categories: Any = None,
+    columns: Any = None,
+    label_column: Any = None,
+    labels: Any = None,
+    lines: bool | None = None,
+    multiword: str | None = None,
+    text_column: Any = None,
+    tokenized: bool | None = None,
+) -> Callable[[Language], Iterator[Example]]:
+    """`read_docs` as Examples, whose predicted side has the gold tokens and no annotation."""
+    options = dict(locals())  # spaCy takes a config's keys from the signature, so no **options
+    if not options.pop("path"):
+        raise InputError("The corpus has no `path`. Give one, as with --paths.train train.conllu.")
+
+    def read_examples(nlp: Language) -> Iterator[Example]:
+        from ..corpora import read_docs, unannotated
+
+        assigned = {attr for name in nlp.pipe_names for attr in nlp.get_pipe_meta(name).assigns}
+        # A component that finds sentences is scored on them.
+        sentences = "token.is_sent_start" not in assigned
+        for doc in read_docs(str(path), nlp, **options):
+            if len(doc):
+                yield Example(unannotated(doc, sentences=sentences), doc)
+
+    return read_examples
