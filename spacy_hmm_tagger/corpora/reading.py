@@ -1,8 +1,9 @@
 """From a path to pieces and plain sentences, without importing spaCy."""
 
 import io
+import sys
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from .readers.rows import Row
 
 # About 10,000 words of raw text.
 _PIECE_SIZE = 1 << 16
+_PIECE_RECORDS = 1024
 
 _CUTTERS: dict[str, Callable[[Source, Options], Iterator[Record]]] = {
     "conllu": conllu.cut,
@@ -56,7 +58,14 @@ class Sentence(NamedTuple):
 class _Corpus:
     """The files at a path, with their categories. Making one checks the path and the options."""
 
-    def __init__(self, path: PathLike, format: str | None, encoding: str, given: Any) -> None:
+    def __init__(
+        self,
+        path: PathLike,
+        format: str | None,
+        encoding: str,
+        given: Any,
+        guess_folders: bool = True,
+    ) -> None:
         format = "csv" if format == "tsv" else format
         if format is not None:
             check_choice("format", format, READ_FORMATS)
@@ -67,7 +76,8 @@ class _Corpus:
         self.encoding, self.options = encoding, Options.of(given)
         files, self.root = corpus_files(path), corpus_root(path)
         has_index = is_category_index(self.root / CATEGORY_INDEX)
-        if format is None and not has_index and self._is_folders(files):
+        may_be_folders = (guess_folders or self.options.labels) and not has_index
+        if format is None and may_be_folders and self._is_folders(files):
             format = "folders"
         self.format = format
         chosen, labels = self.options.categories, self.options.labels
@@ -96,19 +106,18 @@ class _Corpus:
         self.options.check_format(format, source.name)
         return format
 
-    def pieces(self, max_length: int) -> Iterator[Piece]:
-        for file, cats in self.cats.items():
-            source = Source(file, self.encoding)
-            format = self.format_of(source)
-            records, size = [], 0
-            for record in self._records(source, format, max_length):
-                records.append(record)
-                size += len(record.text) + 1
-                if size >= _PIECE_SIZE:
-                    yield Piece(source.name, format, self.options, records, cats)
-                    records, size = [], 0
-            if records:
-                yield Piece(source.name, format, self.options, records, cats)
+    def pieces(self, file: Path, max_length: int) -> Iterator[Piece]:
+        source = Source(file, self.encoding)
+        format = self.format_of(source)
+        records, size = [], 0
+        for record in self._records(source, format, max_length):
+            records.append(record)
+            size += len(record.text) + 1
+            if size >= _PIECE_SIZE or len(records) >= _PIECE_RECORDS:
+                yield Piece(source.name, format, self.options, records, self.cats[file])
+                records, size = [], 0
+        if records:
+            yield Piece(source.name, format, self.options, records, self.cats[file])
 
     def _records(self, source: Source, format: str, max_length: int) -> Iterator[Record]:
         if format == "text":
@@ -133,20 +142,28 @@ def corpus_format(
     return corpus.format_of(Source(next(iter(corpus.cats), Path(path)), encoding))
 
 
-def read_pieces(
+def read_files(
     path: PathLike,
     *,
     format: str | None = None,
     encoding: str = "utf-8-sig",
     max_length: int = 1_000_000,
+    guess_folders: bool = True,
     **options: Any,
-) -> Iterator[Piece]:
-    """Cut a corpus into pieces, in order, for `piece_docs` to read in any process.
+) -> dict[Path, Iterator[Piece]]:
+    """Each file's pieces, for `piece_docs` to read in any process. A file is opened when needed.
 
     max_length: raw text is split into Docs of at most this many characters.
+    guess_folders: take raw texts that all lie in subfolders for a folder per label.
     """
     check_range("max_length", max_length, 1)
-    return _Corpus(path, format, encoding, options).pieces(int(max_length))
+    corpus = _Corpus(path, format, encoding, options, guess_folders)
+    return {file: corpus.pieces(file, int(min(max_length, sys.maxsize))) for file in corpus.cats}
+
+
+def read_pieces(path: PathLike, **options: Any) -> Iterator[Piece]:
+    """The pieces of `read_files`, end to end."""
+    return chain.from_iterable(read_files(path, **options).values())
 
 
 def parse_record(record: Record, piece: Piece) -> Gold | None:

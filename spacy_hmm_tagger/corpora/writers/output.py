@@ -1,7 +1,7 @@
 """From Docs to bytes, which any process can do, and from bytes to a whole file."""
 
 import gzip
-import secrets
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -131,20 +131,30 @@ def _open_stream(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    partial = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}.part")
+    """Write under a hidden name. It is fixed, so that a rerun clears what a killed run left."""
+    partial = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)
         stream = partial.open("xb")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    draft = os.fstat(stream.fileno())
+
+    def is_ours() -> bool:
+        return partial.exists() and os.path.samestat(draft, partial.stat())
+
     try:
         with stream:
             if path.exists():
                 shutil.copymode(path, partial)
             yield stream
+        if not is_ours():
+            raise InputError(f"Another run is writing {path}. Give each its own output.")
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        if is_ours():
+            partial.unlink()
 
 
 def _compressing(stream: IO[bytes], path: Path) -> Any:

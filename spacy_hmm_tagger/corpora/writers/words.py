@@ -127,7 +127,7 @@ class Words:
 def _layers(
     starts: np.ndarray, ends: np.ndarray, codes: np.ndarray, n_words: int
 ) -> list[np.ndarray]:
-    """Peel off spans that do not overlap. A span's first word gets its code + 1, the rest its code."""
+    """Peel off spans that do not overlap. Words get their span's code, and its first one more."""
     left = np.lexsort((-ends, starts))
     left = left[starts[left] < ends[left]]
     layers: list[np.ndarray] = []
