@@ -14,11 +14,23 @@ from ..models.tagsets import UPOS
 from .bits import Judge, label_bits
 from .parser import parse_grammar, parse_pattern
 from .program import Program, compile_stages
-from .syntax import MAIN, MAX_LOOP, NOTHING, GrammarError, Kind, Rule, Series, Stage, tests_in
+from .syntax import (
+    MAIN,
+    MAX_LOOP,
+    NOTHING,
+    Condition,
+    GrammarError,
+    Kind,
+    Rule,
+    Series,
+    Stage,
+    tests_in,
+)
 
 # A string for each word: the distinct strings, in a list that only grows, and int32 indices.
 Column = tuple[list[str], np.ndarray]
-_NO_PIECES = np.empty((0, 3), np.int32)
+# Spans to begin with, and their labels' bits: `given` and `label_bits` of the kernel.
+Pieces = tuple[np.ndarray, np.ndarray]
 
 
 class Match(NamedTuple):
@@ -48,9 +60,13 @@ class Grammar:
         patterns = [part for r in self.rules for part in (r.left, r.middle, r.right)]
         conditions = {c for test in tests_in(Series(tuple(patterns))) for c in test.conditions}
         spelt = {tag for c in conditions if c.attribute == MAIN for tag in c.regex.spellings}
-        self.spelt_tags = spelt - {"", *self.labels}
-        self.attr = attr or ("POS" if self.spelt_tags and self.spelt_tags <= UPOS else "TAG")
-        read = {self.attr if c.attribute == MAIN else c.attribute.upper() for c in conditions}
+        spelt -= {"", *self.labels}
+        self.attr = attr or ("POS" if spelt and spelt <= UPOS else "TAG")
+        read = {
+            self.attr if c.attribute == MAIN else c.attribute.upper()
+            for c in conditions
+            if self._needs_attribute(c)
+        }
         self.needs = [name for name in ("TAG", "POS", "LEMMA") if name in read]
 
     @classmethod
@@ -69,30 +85,34 @@ class Grammar:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.stages, self.attr, self.loop)
 
-    def _label_bits(self, program: Program) -> np.ndarray:
-        return label_bits(program.bits_by_test, self.labels, program.reach.shape[1])
+    def _needs_attribute(self, condition: Condition) -> bool:
+        return True
 
     @cached_property
-    def _compiled(self) -> tuple[tuple[Any, ...], PerWord, list[PerWord]]:
+    def _program(self) -> Program:
+        return compile_stages(self.stages, self.labels)
+
+    @cached_property
+    def _compiled(self) -> tuple[tuple[Any, ...], Pieces, PerWord, list[PerWord]]:
         """The kernel's constant arguments, and caches of the tests that words and columns pass."""
-        program = compile_stages(self.stages, self.labels)
+        *tables, bits_by_test, width = self._program
 
         def cache(*attributes: str) -> PerWord:
-            return PerWord(Judge(program.bits_by_test, attributes, program.reach.shape[1]))
+            return PerWord(Judge(bits_by_test, attributes, width))
 
+        no_pieces = np.empty((0, 3), np.int32), label_bits(bits_by_test, self.labels, width)
         columns = [cache(name.lower(), *[MAIN] * (name == self.attr)) for name in self.needs]
-        return (*program[:4], self._label_bits(program), self.loop), cache("text", "lower"), columns
+        return (*tables, self.loop), no_pieces, cache("text", "lower"), columns
 
     def find(
-        self, sentences: Sentences, columns: Sequence[Column], pieces: np.ndarray = _NO_PIECES
+        self, sentences: Sentences, columns: Sequence[Column], pieces: Pieces | None = None
     ) -> np.ndarray:
         """Chunk sentences, given a column for each of `needs`. Not for two threads at once.
 
-        pieces: int32 (n, 3), chunks to begin with; see `kernels.grammar.find_chunks`.
         Returns int32 (n_chunks, 4): start and end, in words, and indices into `labels` and
         `rules`; by start, and outermost first.
         """
-        constants, word_cache, caches = self._compiled
+        constants, no_pieces, word_cache, caches = self._compiled
         ids = sentences.ids
         word_bits = word_cache(sentences.words)
         if len(caches) == 1:
@@ -103,11 +123,12 @@ class Grammar:
             tag_ids, tag_bits = np.arange(len(ids), dtype=np.int32), reduce(np.bitwise_and, rows)
         else:
             tag_ids, tag_bits = ids, word_bits
-        find_chunks, capacity = kernels.grammar.find_chunks, len(ids)
+        text = sentences.offsets, ids, word_bits, tag_ids, tag_bits
+        capacity = len(ids)
         while True:
             chunks = np.empty((capacity, 4), np.int32)
-            n_chunks = find_chunks(
-                *constants, sentences.offsets, ids, word_bits, tag_ids, tag_bits, pieces, chunks
+            n_chunks = kernels.grammar.find_chunks(
+                *constants + (pieces or no_pieces) + text, chunks
             )
             if n_chunks >= 0:
                 return chunks[:n_chunks]

@@ -19,6 +19,7 @@ class Program(NamedTuple):
     reach: np.ndarray
     before: np.ndarray
     bits_by_test: dict[Test, int]
+    width: int
 
 
 def bit_rows(bit_sets: Iterable[int], width: int) -> np.ndarray:
@@ -123,7 +124,7 @@ class _Builder:
         follows[takes[:, 2]] = _unpacked(reach[2 * takes[:, 1]])
         before = np.packbits(follows.T, axis=1, bitorder="little").copy().view("<u8")
         steps = np.array(self.steps, np.int32).reshape(-1, 6)
-        return Program(steps, nodes, reach, before.astype(np.uint64), self._bits_by_test)
+        return Program(steps, nodes, reach, before.astype(np.uint64), self._bits_by_test, width)
 
 
 def _reach(nodes: list[list[int]]) -> list[tuple[int, int]]:

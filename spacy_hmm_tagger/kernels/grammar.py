@@ -37,14 +37,14 @@ def find_chunks(
     nodes: np.ndarray,
     reach: np.ndarray,
     before: np.ndarray,
-    label_bits: np.ndarray,
     n_loops: int,
+    given: np.ndarray,
+    label_bits: np.ndarray,
     offsets: np.ndarray,
     word_ids: np.ndarray,
     word_bits: np.ndarray,
     tag_ids: np.ndarray,
     tag_bits: np.ndarray,
-    given: np.ndarray,
     chunks: np.ndarray,
 ) -> int:
     """Chunk each sentence.
@@ -95,7 +95,7 @@ def find_chunks(
                         return -1
                     continue
                 match_bit = np.uint64(1) << np.uint64(steps[step, 3] & 63)
-                low = steps[step, 4]
+                entry_row, low = 2 * steps[step, 2] + 1, steps[step, 4]
                 width = steps[step, 5] - low
                 # No match crosses the edge of a chunk, so each stretch is matched alone.
                 stop = 0
@@ -113,6 +113,8 @@ def find_chunks(
                         live[stop, w] = 0
                     at_end = stop == n_pieces or kind == MERGE_LEFT
                     live[stop, 0] = match_bit * np.uint64(3 if at_end else 1)
+                    # Most stretches hold no match, and need no walk.
+                    starts = reach[entry_row, low] & live[stop, 0]
                     for i in range(stop - 1, start - 1, -1):
                         word, label = pieces[i, FIRST_WORD], pieces[i, LABEL]
                         for w in range(width):
@@ -130,8 +132,10 @@ def find_chunks(
                                 live[i, w] &= tag_bits[tag_ids[word], low + w]
                             else:
                                 live[i, w] &= label_bits[label, low + w]
+                            starts |= live[i, w] & reach[entry_row, low + w]
                         live[i, 0] |= match_bit
-                    _apply(steps, step, nodes, reach, live, pieces, start, stop)
+                    if starts or kind >= MERGE_LEFT:
+                        _apply(steps, step, nodes, reach, live, pieces, start, stop)
             if n_made == n_made_before:
                 break
 

@@ -48,7 +48,7 @@ class ChunkWriter:
     def write(self, batch: Batch, chunks: np.ndarray) -> None:
         """Replace the group of each Doc.
 
-        chunks: integer (n_chunks, 3), each a start and an end, in words of the batch, and a
+        chunks: integer (n_chunks, 3 or more), each a start and an end, in words of the batch, and a
             label index; ordered by start.
         """
         docs, key, ids = batch.docs, self.spans_key, self._label_ids
@@ -57,7 +57,7 @@ class ChunkWriter:
         for label in self._labels:
             add_string(label)
         for doc, found in zip(docs, chunks_by_doc(batch, chunks)):
-            spans = [Span(doc, start, end, ids[label]) for start, end, label in found]
+            spans = [Span(doc, row[0], row[1], ids[row[2]]) for row in found]
             set_spans(doc, key, spans, self.head)
             if self._feeds_noun_chunks:
                 doc.noun_chunks_iterator = hook_for(key, doc.noun_chunks_iterator)

@@ -42,11 +42,12 @@ def get_chunks(doc: Doc, key: str) -> list[tuple[int, int, str]]:
     return [(span.start, span.end, span.label_) for span in get_spans(doc, key)]
 
 
-def get_spans(doc: Doc, key: str) -> list[Span]:
-    """As `get_chunks`, as Spans."""
+def get_spans(doc: Doc, key: str, *, with_heads: bool = False) -> list[Span]:
+    """As `get_chunks`, as Spans; `with_heads`, as Spans whose root is their head word."""
     group = doc.spans[key]
     _realign(group)
-    return [SpanGroup.__getitem__(group, i) for i in range(SpanGroup.__len__(group))]
+    get = _chunk_at if with_heads else SpanGroup.__getitem__
+    return [get(group, i) for i in range(SpanGroup.__len__(group))]
 
 
 def head_word(doc: Doc, key: str, start: int, end: int, label: str) -> Token:
@@ -102,14 +103,18 @@ class ChunkGroup(SpanGroup):
 
     def __getitem__(self, i: Any) -> Any:
         _realign(self)
-        span = super().__getitem__(i)
-        chunk = Chunk(span.doc, span.start, span.end, span.label, kb_id=span.kb_id, span_id=span.id)
-        chunk.head_side = self.attrs.get(HEAD)
-        return chunk
+        return _chunk_at(self, i)
 
     def to_bytes(self) -> bytes:
         _realign(self)
         return super().to_bytes()
+
+
+def _chunk_at(group: SpanGroup, i: int) -> Chunk:
+    span = SpanGroup.__getitem__(group, i)
+    chunk = Chunk(span.doc, span.start, span.end, span.label, kb_id=span.kb_id, span_id=span.id)
+    chunk.head_side = group.attrs.get(HEAD)
+    return chunk
 
 
 def _realign(group: SpanGroup) -> None:

@@ -60,8 +60,8 @@ class ChunkMerger(Component):
 
 
 def _surviving(doc: Doc, anchor: Anchored) -> Span | None:
-    """The span after the merge. One that is now only a part of a token has no words left."""
+    """The span after the merge. One that is now a mere part of a token goes, unless it has an id."""
     span = covering_span(doc, anchor)
-    if span is None or len(span) > 1:
+    if span is None or len(span) > 1 or anchor.id:
         return span
     return span if (span.start_char, span.end_char) == anchor[:2] else None

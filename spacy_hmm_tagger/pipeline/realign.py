@@ -42,14 +42,19 @@ def covering_span(doc: Doc, anchor: Anchored) -> Span | None:
 
 
 def widened_chunks(doc: Doc, chunks: list[Anchored]) -> list[Span]:
-    """The chunks, widened to whole tokens. Neighbours of one label that now overlap become one."""
+    """The chunks, widened to whole tokens.
+
+    Neighbours of one label that now overlap become one, unless an id says that something, such
+    as a relation, refers to them.
+    """
     spans: list[Span] = []
     latest: dict[int, tuple[int, int]] = {}  # by label: its index in `spans`, and its old end
     for anchor in chunks:
         if (span := covering_span(doc, anchor)) is None:
             continue
         index, old_end = latest.get(anchor.label, (-1, 0))
-        if index >= 0 and old_end <= anchor.start_char and span.start < spans[index].end:
+        was_apart = index >= 0 and old_end <= anchor.start_char
+        if was_apart and span.start < spans[index].end and not anchor.id:
             spans[index] = Span(doc, spans[index].start, span.end, anchor.label)
         else:
             index = len(spans)

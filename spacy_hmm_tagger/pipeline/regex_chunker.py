@@ -62,8 +62,7 @@ class RegexChunker(Component):
         return batch, self.grammar.find(batch.sentences, columns)
 
     def annotate(self, docs: list[Doc]) -> None:
-        batch, chunks = self._find(docs)
-        self._writer.write(batch, chunks[:, :3])
+        self._writer.write(*self._find(docs))
 
     def explain(self, doc: Doc) -> list[tuple[Span, Rule]]:
         """Each chunk, with the rule that made it or last changed it. The Doc is left as it is."""

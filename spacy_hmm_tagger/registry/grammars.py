@@ -7,6 +7,7 @@ from spacy.util import registry
 
 from ..pipeline.chunk_writer import score_chunks
 from ..pipeline.merge_chunks import ChunkMerger
+from .dollars import keep_setting, read_setting
 from .rows import add_factory
 
 CHUNK_SCORER = "spacy_hmm_tagger.chunk_scorer.v1"
@@ -31,7 +32,8 @@ def make_regex_chunker(
 ) -> Callable:
     from ..pipeline.regex_chunker import RegexChunker  # the parser would slow every spacy.blank
 
-    return RegexChunker(
+    grammar = read_setting(nlp, name, "grammar", grammar)
+    chunker = RegexChunker(
         nlp.vocab,
         name,
         grammar,
@@ -42,6 +44,19 @@ def make_regex_chunker(
         head=head,
         scorer=scorer,
     )
+    keep_setting(nlp, name, "grammar", grammar)
+    return chunker
+
+
+def make_relation_finder(
+    nlp: Language, name: str, patterns: list[dict], spans_key: str
+) -> Callable:
+    from ..pipeline.relations import RelationFinder
+
+    patterns = read_setting(nlp, name, "patterns", patterns)
+    finder = RelationFinder(nlp.vocab, name, patterns, spans_key)
+    keep_setting(nlp, name, "patterns", patterns)
+    return finder
 
 
 def make_chunk_merger(
@@ -71,4 +86,10 @@ add_factory(
     make_chunk_merger,
     settings={"spans_key": "chunks", "labels": None},
     assigns=["doc.spans"],
+)
+add_factory(
+    "regex_relations",
+    make_relation_finder,
+    settings={"patterns": [], "spans_key": "chunks"},
+    assigns=["doc._.relations", "doc.spans"],
 )
