@@ -1,5 +1,6 @@
-"""The options of every command that reads a corpus."""
+"""The options that several commands share."""
 
+import json
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
@@ -7,8 +8,56 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from ..errors import InputError
+
 Reading = dict[str, Any]
 """The reader options that the user gave, as keywords for `read_docs`."""
+
+
+_PYTHON_SPELLINGS = {"True": "true", "False": "false", "None": "null"}
+
+CORPUS_HELP = "A file, a folder, a glob, or - for standard input."
+
+OutputFormat = Annotated[
+    str | None,
+    Option(
+        metavar="FORMAT",
+        help="conllu, tagged, pairs, iob, jsonl, csv, tsv, chunks or spacy; "
+        "by default, what the output's extension says.",
+    ),
+]
+Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="The number of processes.")]
+Components = Annotated[
+    list[str] | None,
+    Option(
+        "--component",
+        "-c",
+        metavar="NAME",
+        help="A factory, such as crf_tagger, in place of the default components. Repeatable.",
+    ),
+]
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="NAME.KEY=VALUE",
+        help="A component's setting, such as hmm_tagger.model.ngram=2. Repeatable.",
+    ),
+]
+
+
+def parse_settings(assignments: list[str] | None) -> dict[str, Any]:
+    """The values of `--set` by key: JSON where they are that, else text."""
+    settings = {}
+    for assignment in assignments or ():
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set {assignment} has no value. Write --set NAME.KEY=VALUE.")
+        try:
+            settings[key.strip()] = json.loads(_PYTHON_SPELLINGS.get(text, text))
+        except ValueError:
+            settings[key.strip()] = text
+    return settings
 
 
 def comma_list(text: str) -> list[str]:

@@ -1,0 +1,60 @@
+"""The `tag` command."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import InputError
+from .messages import tell
+from .options import CORPUS_HELP, Jobs, OutputFormat, Reading, reads_corpus
+
+
+@reads_corpus
+def command(
+    source: Annotated[str, Argument(metavar="INPUT", help=CORPUS_HELP)] = "-",
+    model: Annotated[
+        str | None, Option(metavar="DIR", help="Any spaCy pipeline; else the bundled English.")
+    ] = None,
+    to: OutputFormat = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file per input."),
+    ] = None,
+    tokenized: Annotated[
+        bool,
+        Option("--tokenized", help="The text has a sentence a line, and spaces between words."),
+    ] = False,
+    jobs: Jobs = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    ] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Annotate a file, a folder or standard input.
+
+    A rerun into an output folder skips the files that are finished.
+
+    \b
+    Examples:
+      echo "The old ferry left a wake." | spacy-hmm-tagger tag --to tagged
+      spacy-hmm-tagger tag "news/*.txt.gz" --model my-tagger --output tagged/ --jobs 4
+    """
+    from ..workflows.annotate import annotate
+
+    outcome = annotate(
+        source,
+        output,
+        model=model,
+        to=to,
+        jobs=jobs,
+        scheduler=scheduler,
+        on_failure=lambda message: tell(f"Error: {message}"),
+        tokenized=tokenized,
+        **reading,
+    )
+    n_files = len(outcome.done) + len(outcome.skipped) + len(outcome.failed)
+    if outcome.skipped:
+        tell(f"Skipped {len(outcome.skipped):,} of {n_files:,} files, which were up to date.")
+    if outcome.failed:
+        raise InputError(f"{len(outcome.failed):,} of {n_files:,} files could not be tagged.")

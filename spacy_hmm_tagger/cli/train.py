@@ -1,0 +1,74 @@
+"""The `train` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import InputError
+from .messages import print_saved, print_scores, tell
+from .options import (
+    CORPUS_HELP,
+    Components,
+    Reading,
+    Settings,
+    comma_list,
+    parse_settings,
+    reads_corpus,
+)
+
+
+@reads_corpus
+def command(
+    corpus: Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)],
+    output: Annotated[Path, Argument(metavar="OUTPUT", help="The folder for the pipeline.")],
+    lang: Annotated[str, Option(metavar="CODE", help="The language; xx if spaCy lacks it.")],
+    components: Components = None,
+    settings: Settings = None,
+    dev: Annotated[str | None, Option(metavar="CORPUS", help="A corpus to score on.")] = None,
+    holdout: Annotated[
+        str | None,
+        Option(metavar="SIZE", help="Score on a share (0.1, 10%) or number of sentences or texts."),
+    ] = None,
+    labels: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Adds a classifier for these. Repeatable.")
+    ] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Train a pipeline that `spacy.load` opens.
+
+    By default it holds what the corpus can teach: a tagger, a lemmatizer, a chunker and an entity
+    model, or a classifier.
+
+    \b
+    Examples:
+      spacy-hmm-tagger train corpus/train.conllu my-tagger --lang en --dev corpus/dev.conllu
+      spacy-hmm-tagger train corpus/reviews.csv my-classifier --lang en --holdout 0.2
+    """
+    from ..workflows.train import train
+
+    training = train(
+        corpus,
+        output,
+        lang,
+        components=components or (),
+        settings=parse_settings(settings),
+        label_groups=[comma_list(group) for group in labels or ()],
+        dev=dev,
+        holdout=None if holdout is None else _size(holdout),
+        note=tell,
+        **reading,
+    )
+    print_saved(training.nlp.pipe_names, training.n_words, output)
+    if training.token_f is not None:
+        print(f"The tokenizer agrees with the corpus's words at F {training.token_f:.2%}.")
+    if training.scores:
+        print_scores("Scores on the held-out data:", training.scores)
+
+
+def _size(text: str) -> float:
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise InputError(f"--holdout takes a size such as 0.1, 10% or 500, not {text!r}.") from None

@@ -1,0 +1,67 @@
+"""The ready-made pipelines, and the opening of saved ones."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+
+from ..errors import InputError
+from ..pipeline.pretrained import BUNDLED
+
+# spaCy's tokenizer remembers 10,000 strings, and runs its regular expressions on all others.
+_TOKENIZER_CACHE_SIZE = 500_000
+
+
+def load(language: str) -> Language:
+    """The bundled pipeline for a language: sentences, tags, lemmas and noun chunks."""
+    if language != "en":
+        raise InputError(
+            f"No pipeline is bundled for {language!r}, only for 'en'. "
+            "Make one with `spacy-hmm-tagger train`, and open it with `spacy.load`."
+        )
+    nlp = widen_tokenizer_cache(spacy.blank(language))
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("hmm_tagger", config={"pretrained": language})
+    nlp.add_pipe("lookup_lemmatizer", config={"pretrained": language})
+    nlp.add_pipe("regex_chunker")
+    return nlp
+
+
+def open_pipeline(model: str | Path | None) -> Language:
+    """The pipeline that a user names: a folder, an installed package, or "en" (also None)."""
+    folder = pipeline_folder(model)
+    if folder == BUNDLED:
+        return load("en")
+    try:
+        return widen_tokenizer_cache(spacy.load(folder if is_pipeline(folder) else str(model)))
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # spaCy and its config parser raise many kinds
+        raise InputError(f"spaCy cannot open the pipeline {model}: {error}") from error
+
+
+def pipeline_folder(model: str | Path | None) -> Path:
+    """The folder that holds the files of the pipeline that `open_pipeline` opens."""
+    if model is not None and is_pipeline(Path(model)):
+        return Path(model)
+    if model is None or str(model) == "en":
+        return BUNDLED
+    if str(model).isidentifier() and spacy.util.is_package(str(model)):
+        return spacy.util.get_package_path(str(model))
+    raise InputError(
+        f"{model} is neither a pipeline's folder nor an installed pipeline. "
+        "Give a folder that `train` wrote, or 'en' for the bundled one."
+    )
+
+
+def is_pipeline(folder: Path) -> bool:
+    """Whether `nlp.to_disk` wrote this folder."""
+    return all((folder / part).exists() for part in ("config.cfg", "meta.json", "vocab"))
+
+
+def widen_tokenizer_cache(nlp: Language) -> Language:
+    """Speed up spaCy's tokenizer on long texts. The setting is not saved with a pipeline."""
+    if isinstance(nlp.tokenizer, Tokenizer):
+        nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE_SIZE  # type: ignore[attr-defined]
+    return nlp

@@ -1,0 +1,86 @@
+"""Gives a pipeline the tokenizer that suits its corpus."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+from spacy.util import get_lang_class, registry
+
+from ..errors import InputError
+from .components import Note
+from .holdout import count_sentences, hold_out
+
+RULE_BASED = {"@tokenizers": "spacy.Tokenizer.v1"}
+LEARNT = {"@tokenizers": "spacy_hmm_tagger.LearntTokenizer.v1"}
+
+# The lead in F that makes up for leaving the tokenizer that users of the language know.
+_CLEARLY_BETTER = 0.03
+# Where spaces alone reach this F, the corpus has lost the spacing of its original text.
+_SPLIT_BY_SPACES = 0.99
+_SAMPLE_DOCS = 500
+
+
+def blank_pipeline(lang: str) -> Language:
+    """`spacy.blank`, with a rule-based tokenizer where the language's own is not installed."""
+    try:
+        language = get_lang_class(lang)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"spaCy has no language {lang!r}. Give a code such as en or it, "
+            "or xx for a language that spaCy lacks."
+        ) from error
+    try:
+        return spacy.blank(lang)
+    except ImportError:
+        return language.from_config({"nlp": {"tokenizer": RULE_BASED}})
+
+
+def choose_tokenizer(nlp: Language, docs: Sequence[Doc], note: Note) -> float:
+    """Give `nlp` a tokenizer learnt from `docs`, if its own is missing or clearly worse.
+
+    Returns the F of the chosen tokenizer on words of `docs` that it has not learnt from.
+    """
+    is_missing = nlp.config["nlp"]["tokenizer"] != nlp.default_config["nlp"]["tokenizer"]
+    missing = f"spaCy's tokenizer for '{nlp.lang}' is not installed"
+    kept, held = hold_out(docs, 0.1) if count_sentences(docs) > 1 else (docs, docs)
+    held = held[:_SAMPLE_DOCS]
+    own = token_agreement(nlp.tokenizer, held)
+    if not is_missing and own > 1 - _CLEARLY_BETTER:
+        return own
+    # A model of such a corpus would score perfectly, and leave the commas on real words.
+    if token_agreement(Tokenizer(nlp.vocab), held) > _SPLIT_BY_SPACES:
+        if is_missing:
+            note(f"{missing}, and the corpus has a space after every word. Using general rules.")
+        return own
+    learnt = token_agreement(_learn(nlp, kept), held)
+    if not is_missing and learnt < own + _CLEARLY_BETTER:
+        return own
+    reason = missing if is_missing else f"F {learnt:.1%} on held-out words, against {own:.1%}"
+    note(f"Using a tokenizer learnt from the corpus: {reason}.")
+    nlp.tokenizer = _learn(nlp, docs)
+    nlp.config["nlp"]["tokenizer"] = dict(LEARNT)
+    return learnt
+
+
+def _learn(nlp: Language, docs: Sequence[Doc]) -> Any:
+    tokenizer = registry.resolve({"tokenizer": LEARNT})["tokenizer"](nlp)
+    tokenizer.fit(docs)
+    return tokenizer
+
+
+def token_agreement(tokenizer: Callable[[str], Doc], docs: Sequence[Doc]) -> float:
+    """The F score of the words that `tokenizer` finds in the Docs' texts, against their own."""
+    n_right = n_both = 0
+    for gold in docs:
+        wanted, found = _word_bounds(gold), _word_bounds(tokenizer(gold.text))
+        n_right += len(wanted & found)
+        n_both += len(wanted) + len(found)
+    return 2 * n_right / n_both if n_both else 1.0
+
+
+def _word_bounds(doc: Doc) -> set[tuple[int, int]]:
+    rows = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
+    return {(start, length) for start, length, is_space in rows if not is_space}

@@ -1,0 +1,73 @@
+"""Trains a pipeline on an annotated corpus."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..analysis.scores import score
+from ..corpora import read_docs
+from ..errors import InputError
+from ..progress import track
+from .components import Note, check_factories, fit_components, has_gold_words
+from .holdout import hold_out
+from .saving import check_destination, save_pipeline
+from .tokenizers import blank_pipeline, choose_tokenizer, token_agreement
+
+
+class Training(NamedTuple):
+    """A trained pipeline, and how well it does.
+
+    token_f: the tokenizer's agreement with the corpus's words; None if the corpus is raw texts.
+    scores: on the held-out Docs' gold tokens, under spaCy's keys; empty if none were held out.
+    """
+
+    nlp: Language
+    n_words: int
+    token_f: float | None
+    scores: dict[str, Any]
+
+
+def train(
+    corpus: str | Path,
+    output: str | Path,
+    lang: str,
+    *,
+    components: Sequence[str] = (),
+    settings: Mapping[str, Any] | None = None,
+    label_groups: Sequence[Sequence[str]] = (),
+    dev: str | Path | None = None,
+    holdout: float | None = None,
+    note: Note = lambda _: None,
+    **reading: Any,
+) -> Training:
+    """Train a pipeline and save it to the folder `output`, as the `train` command does."""
+    if dev is not None and holdout is not None:
+        raise InputError("Give --dev or --holdout, not both.")
+    check_factories(components)
+    check_destination(Path(output))
+    nlp = blank_pipeline(lang)
+    if label_groups:
+        reading["labels"] = [label for group in label_groups for label in group]
+    held = [] if dev is None else _read(dev, nlp, reading)
+    docs = _read(corpus, nlp, reading)
+    if holdout is not None:
+        docs, held = hold_out(docs, holdout)
+    token_f = choose_tokenizer(nlp, docs, note) if has_gold_words(docs) else None
+    fit_components(
+        nlp, docs, factories=components, settings=settings, label_groups=label_groups, note=note
+    )
+    # Before scoring, so that a bad dev corpus cannot cost the user a long training.
+    save_pipeline(nlp, Path(output))
+    if held and token_f is not None:
+        token_f = token_agreement(nlp.tokenizer, held)
+    return Training(nlp, sum(map(len, docs)), token_f, score(nlp, held) if held else {})
+
+
+def _read(path: str | Path, nlp: Language, reading: Mapping[str, Any]) -> list[Doc]:
+    docs = list(track(read_docs(path, nlp, **reading), "Reading", unit="Docs"))
+    if not docs:
+        raise InputError(f"{path} is empty. Give an annotated corpus.")
+    return docs
