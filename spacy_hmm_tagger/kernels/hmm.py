@@ -1,13 +1,27 @@
 """The HMM's emission scores."""
 
 import numpy as np
+from numpy import uint64 as index
 
 from .jit import kernel
 
 _AFFIX_WEIGHT = 4.0  # in words
 _GUESS_WEIGHT = 0.4  # in occurrences
 _OTHER_CASE_SHARE = 0.6
-_CUTOFF = 1 / 2000  # labels less likely than this share of the word's best are dropped
+_CUTOFF = 1 / 500  # labels less likely than this share of the word's best are dropped
+
+
+@kernel
+def _add_row(
+    p: np.ndarray,
+    scale: float,
+    row: int,
+    row_offsets: np.ndarray,
+    row_labels: np.ndarray,
+    row_counts: np.ndarray,
+) -> None:
+    for j in range(index(row_offsets[row]), index(row_offsets[row + 1])):
+        p[index(row_labels[j])] += scale * row_counts[j]
 
 
 @kernel
@@ -18,6 +32,7 @@ def emissions(
     row_offsets: np.ndarray,
     row_labels: np.ndarray,
     row_counts: np.ndarray,
+    row_totals: np.ndarray,
     prior: np.ndarray,
     state_of: np.ndarray,
     log_state_priors: np.ndarray,
@@ -46,58 +61,55 @@ def emissions(
     """
     n_labels, n_lengths = len(prior), affix_rows.shape[1] // 2
     max_candidates = len(states) // max(len(groups), 1)
-    chains = np.empty((3, n_labels))
-    p, by_prefix, by_shape = chains[0], chains[1], chains[2]
+    p, by_prefix = np.empty(n_labels, np.float32), np.empty(n_labels, np.float32)
+    by_shape = np.empty(n_labels, np.float32)
     list_offsets[0] = n_listed = 0
     for w in range(len(groups)):
-        for chain in range(3):
-            for label in range(n_labels):
-                chains[chain, label] = 0.0
-            remaining = 1.0  # from the longest affix down, so that each row is one sparse step
-            for length in range(n_lengths if chain < 2 else 0, -1, -1):
-                row = affix_rows[w, chain * n_lengths + length if length else 0]
-                start, stop = row_offsets[row], row_offsets[row + 1]
-                total = _AFFIX_WEIGHT
-                for j in range(start, stop):
-                    total += row_counts[j]
-                remaining /= total
-                for j in range(start, stop):
-                    chains[chain, row_labels[j]] += remaining * row_counts[j]
-                remaining *= _AFFIX_WEIGHT
-            for label in range(n_labels):
-                chains[chain, label] += remaining * prior[label]
+        row = affix_rows[w, 0]
+        scale = np.float32(1.0 / (row_totals[row] + _AFFIX_WEIGHT))
+        for label in range(n_labels):
+            by_shape[label] = np.float32(_AFFIX_WEIGHT) * scale * prior[label]
+            p[label] = by_prefix[label] = 0.0
+        _add_row(by_shape, scale, row, row_offsets, row_labels, row_counts)
+        # From the longest affix down, so that each row is one sparse step.
+        suffix_rest = prefix_rest = np.float32(1.0)
+        for length in range(n_lengths, 0, -1):
+            row = affix_rows[w, length]
+            scale = np.float32(suffix_rest / (row_totals[row] + _AFFIX_WEIGHT))
+            _add_row(p, scale, row, row_offsets, row_labels, row_counts)
+            suffix_rest = np.float32(scale * _AFFIX_WEIGHT)
+            row = affix_rows[w, n_lengths + length]
+            scale = np.float32(prefix_rest / (row_totals[row] + _AFFIX_WEIGHT))
+            _add_row(by_prefix, scale, row, row_offsets, row_labels, row_counts)
+            prefix_rest = np.float32(scale * _AFFIX_WEIGHT)
+        group = groups[w]
+        for label in range(n_labels):
+            by_suffix = p[label] + suffix_rest * by_shape[label]
+            guess = by_suffix * np.sqrt(by_prefix[label] / by_shape[label] + prefix_rest)
+            p[label] = guess * np.float32(state_of[group, label] >= 0)
         mass = 0.0
         for label in range(n_labels):
-            p[label] *= np.sqrt(by_prefix[label] / by_shape[label])
             mass += p[label]
 
+        # Scale the counts to the guess, which spares a pass over all labels.
         own, any_case = word_rows[w, 0], word_rows[w, 1]
-        n_others = 0.0
-        for j in range(row_offsets[any_case], row_offsets[any_case + 1]):
-            n_others += row_counts[j]
-        for j in range(row_offsets[own], row_offsets[own + 1]):
-            n_others -= row_counts[j]
+        n_others = row_totals[any_case] - row_totals[own]
         other_share = _OTHER_CASE_SHARE * n_others / (n_others + 0.3)
-        per_other = _GUESS_WEIGHT * other_share / max(n_others, 1.0)
-        for label in range(n_labels):
-            p[label] *= _GUESS_WEIGHT * (1.0 - other_share) / mass
-        for j in range(row_offsets[any_case], row_offsets[any_case + 1]):
-            p[row_labels[j]] += per_other * row_counts[j]
-        for j in range(row_offsets[own], row_offsets[own + 1]):
-            p[row_labels[j]] += (1.0 - per_other) * row_counts[j]
+        per_count = max(mass, 1e-20) / (_GUESS_WEIGHT * (1.0 - other_share))
+        per_other = per_count * _GUESS_WEIGHT * other_share / max(n_others, 1.0)
+        _add_row(p, np.float32(per_other), any_case, row_offsets, row_labels, row_counts)
+        _add_row(p, np.float32(per_count - per_other), own, row_offsets, row_labels, row_counts)
+        mass = per_count * (row_totals[own] + _GUESS_WEIGHT)
 
-        mass = best = 0.0
+        floor = np.float32(0.0)
         for label in range(n_labels):
-            if state_of[groups[w], label] < 0:
-                p[label] = 0.0
-            mass += p[label]
-            best = max(best, p[label])
+            p[label] *= np.float32(state_of[group, label] >= 0)
+            floor = max(floor, p[label] * np.float32(_CUTOFF))
         first = n_listed
         for label in range(n_labels):  # insertion sort, likeliest first
-            if p[label] > best * _CUTOFF:
+            if p[label] >= floor and state_of[group, label] >= 0:
                 i = n_listed
-                if n_listed - first < max_candidates:
-                    n_listed += 1
+                n_listed += n_listed - first < max_candidates
                 while i > first and p[states[i - 1]] < p[label]:
                     if i < n_listed:
                         states[i] = states[i - 1]
@@ -106,8 +118,8 @@ def emissions(
                     states[i] = label
         for i in range(first, n_listed):
             label = states[i]
-            states[i] = state_of[groups[w], label]
-            scores[i] = np.log(p[label] / mass) - log_state_priors[states[i]]
+            states[i] = state_of[group, label]
+            scores[i] = np.log(max(p[label] / mass, 1e-30)) - log_state_priors[states[i]]
         list_offsets[w + 1] = n_listed
 
 

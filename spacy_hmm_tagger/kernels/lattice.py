@@ -13,12 +13,12 @@ row_of: int32 (n_states + 1, n_states); the row that applies after two states. R
 """
 
 import numpy as np
+from numpy import uint64 as index
 
 from .jit import kernel
 
 # The columns of the table of nodes. Node 0 is the start of every sentence.
 CANDIDATE, STATE, ROW, BACK = range(4)
-_NEGLIGIBLE = 20.0  # nats; a term this far below another adds nothing to their sum
 
 
 @kernel
@@ -35,72 +35,79 @@ def forward(
     node_offsets: np.ndarray,
     nodes: np.ndarray,
     alphas: np.ndarray,
+    floors: np.ndarray,
 ) -> bool:
     """Score the paths into each node: their sum if `summing`, else the best (Viterbi).
 
         alpha(node) = score(candidate) + sum or max over previous nodes of
                       alpha(previous) + log_transitions[row(previous), state]
 
-    A sentence's last word adds the transition to the boundary. Nodes more than `beam` behind
-    their word's best are dropped.
+    An edge more than `beam` behind its word's best is dropped. A sentence's last word keeps all
+    its edges, and adds the transition to the boundary.
 
     node_offsets: int64 (n_words + 1,); receives the bounds of each word's nodes.
     nodes, alphas: int32 (capacity, 4) and float64 (capacity,); BACK holds only if not `summing`.
+    floors: float64 (n_words,) if `summing`; receives the least score of an edge that is kept.
     Returns false if the capacity was too small.
     """
-    boundary = log_transitions.shape[1] - 1
+    # Unsigned indices spare Numba's test for negative ones.
+    one, boundary = index(1), index(log_transitions.shape[1] - 1)
     # Stale entries are harmless: each is checked against the node that it names.
-    node_of_row = np.empty(len(log_transitions), np.int32)
+    node_of_row = np.empty(len(log_transitions), np.uint32)
     nodes[0, STATE] = nodes[0, ROW] = boundary
     alphas[0] = 0.0
-    node_offsets[0] = n_nodes = 1
+    node_offsets[0] = n_nodes = one
     for s in range(len(offsets) - 1):
-        previous_start, previous_stop = 0, 1
-        for t in range(offsets[s], offsets[s + 1]):
-            is_last = t + 1 == offsets[s + 1]
-            start = n_nodes
-            best = -np.inf
-            for candidate in range(list_offsets[lists[t]], list_offsets[lists[t] + 1]):
-                if n_nodes + previous_stop - previous_start > len(alphas):
-                    return False
-                state = states[candidate]
-                for previous in range(previous_start, previous_stop):
-                    alpha = alphas[previous] + log_transitions[nodes[previous, ROW], state]
-                    alpha += scores[candidate]
-                    if alpha < best - beam and not (summing or is_last):
-                        continue
-                    row = row_of[nodes[previous, STATE], state]
-                    if is_last:
-                        alpha += log_transitions[row, boundary]
-                    node = node_of_row[row]
-                    if not (start <= node < n_nodes and nodes[node, ROW] == row):
-                        node_of_row[row] = n_nodes
-                        nodes[n_nodes, CANDIDATE] = candidate
-                        nodes[n_nodes, STATE] = state
-                        nodes[n_nodes, ROW] = row
-                        nodes[n_nodes, BACK] = previous
-                        alphas[n_nodes] = alpha
-                        n_nodes += 1
-                    elif summing:
-                        gap = abs(alpha - alphas[node])
-                        alpha = max(alpha, alphas[node])
-                        if gap < _NEGLIGIBLE:
-                            alpha += np.log(1.0 + np.exp(-gap))
-                        alphas[node] = alpha
-                    elif alpha > alphas[node]:
-                        alphas[node] = alpha
-                        nodes[node, BACK] = previous
-                    best = max(best, alpha)
-            if n_nodes - start > 1:
-                n_kept = start
-                for node in range(start, n_nodes):
-                    for column in range(4):
-                        nodes[n_kept, column] = nodes[node, column]
-                    alphas[n_kept] = alphas[node]
-                    n_kept += alphas[node] >= best - beam
-                n_nodes = n_kept
+        previous_start, previous_stop = index(0), one
+        for t in range(index(offsets[s]), index(offsets[s + 1])):
+            is_last = t + one == index(offsets[s + 1])
+            width = np.inf if is_last else beam
+            candidate = index(list_offsets[index(lists[t])])
+            n_candidates = index(list_offsets[index(lists[t]) + one]) - candidate
+            n_edges = n_candidates * (previous_stop - previous_start)
+            if n_nodes + n_edges >= index(len(alphas)):
+                return False
+
+            # Score the edges into the free space, in one loop with no branch to mispredict.
+            start = stop = n_nodes
+            previous, best = previous_start, -np.inf
+            for _ in range(n_edges):
+                transition = log_transitions[index(nodes[previous, ROW]), index(states[candidate])]
+                alpha = alphas[previous] + transition + scores[candidate]
+                alphas[stop], nodes[stop, CANDIDATE], nodes[stop, BACK] = alpha, candidate, previous
+                best = max(best, alpha)
+                stop += index(alpha >= best - width)
+                wraps = previous + one == previous_stop
+                previous = previous_start if wraps else previous + one
+                candidate += index(wraps)
+            if summing:
+                floors[t] = best - width
+
+            # Merge those within the beam into nodes, in place.
+            for edge in range(start, stop):
+                alpha, back = alphas[edge], nodes[edge, BACK]
+                if alpha < best - width:
+                    continue
+                candidate = index(nodes[edge, CANDIDATE])
+                state = index(states[candidate])
+                row = index(row_of[index(nodes[index(back), STATE]), state])
+                if is_last:
+                    alpha += log_transitions[row, boundary]
+                node = index(node_of_row[row])
+                if not (node - start < n_nodes - start and index(nodes[node, ROW]) == row):
+                    node_of_row[row] = n_nodes
+                    nodes[n_nodes, CANDIDATE], nodes[n_nodes, STATE] = candidate, state
+                    nodes[n_nodes, ROW], nodes[n_nodes, BACK] = row, back
+                    alphas[n_nodes] = alpha
+                    n_nodes += one
+                elif summing:
+                    gap = abs(alpha - alphas[node])
+                    alphas[node] = max(alpha, alphas[node]) + np.log(1.0 + np.exp(-gap))
+                else:
+                    nodes[node, BACK] = back if alpha > alphas[node] else nodes[node, BACK]
+                    alphas[node] = max(alpha, alphas[node])
             previous_start, previous_stop = start, n_nodes
-            node_offsets[t + 1] = n_nodes
+            node_offsets[t + one] = n_nodes
     return True
 
 
@@ -137,6 +144,7 @@ def backward(
     node_offsets: np.ndarray,
     nodes: np.ndarray,
     alphas: np.ndarray,
+    floors: np.ndarray,
     expected_transitions: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The probability of each node, after a summing pass.
@@ -166,7 +174,7 @@ def backward(
                 previous_start, previous_stop = node_offsets[t - 1], node_offsets[t]
             for node in range(node_offsets[t], node_offsets[t + 1]):
                 state, row = nodes[node, STATE], nodes[node, ROW]
-                incoming = alphas[node] - scores[nodes[node, CANDIDATE]]
+                score, incoming = scores[nodes[node, CANDIDATE]], alphas[node]
                 if t == last:
                     posteriors[node] = np.exp(alphas[node] - log_partitions[s])
                     incoming -= log_transitions[row, boundary]
@@ -174,9 +182,9 @@ def backward(
                         expected_transitions[row, boundary] += posteriors[node]
                 for previous in range(previous_start, previous_stop):
                     previous_row = nodes[previous, ROW]
-                    share = alphas[previous] + log_transitions[previous_row, state] - incoming
-                    if share > -_NEGLIGIBLE and row_of[nodes[previous, STATE], state] == row:
-                        probability = posteriors[node] * np.exp(share)
+                    alpha = alphas[previous] + log_transitions[previous_row, state] + score
+                    if alpha >= floors[t] and row_of[nodes[previous, STATE], state] == row:
+                        probability = posteriors[node] * np.exp(alpha - incoming)
                         posteriors[previous] += probability
                         if counting:
                             expected_transitions[previous_row, state] += probability

@@ -12,6 +12,7 @@ from .tagging import Pins, TagModel
 
 # Probabilities and alternatives look this many nats further than the search for the best path.
 _EXTRA_BEAM = 10.0
+_NO_FLOORS = np.empty(0)
 _NO_COUNTS = np.empty((0, 0), np.float32)
 
 
@@ -44,8 +45,6 @@ class Lattice:
     summing: whether a node's alpha sums the paths into it, or is the best of them (Viterbi).
     """
 
-    __slots__ = ("alphas", "candidates", "node_offsets", "nodes", "offsets", "transitions")
-
     def __init__(
         self,
         offsets: np.ndarray,
@@ -58,7 +57,8 @@ class Lattice:
         self.offsets, self.candidates, self.transitions = offsets, candidates, transitions
         lists, list_offsets, states, scores = candidates
         self.node_offsets = np.empty(len(lists) + 1, np.int64)
-        capacity = 8 * len(lists) + 64
+        self._floors = np.empty(len(lists)) if summing else _NO_FLOORS
+        capacity = 6 * len(lists) + 1024
         while True:
             self.nodes, self.alphas = np.empty((capacity, 4), np.int32), np.empty(capacity)
             if kernels.lattice.forward(
@@ -74,6 +74,7 @@ class Lattice:
                 self.node_offsets,
                 self.nodes,
                 self.alphas,
+                self._floors,
             ):
                 return
             capacity *= 3
@@ -100,6 +101,7 @@ class Lattice:
             self.node_offsets,
             self.nodes,
             self.alphas,
+            self._floors,
             expected,
         )
 
@@ -148,7 +150,7 @@ class LatticeModel(TagModel):
         if not np.array_equal(paths[0][0], self.predict(sentences, pins)):
             # Rarely the wider search finds more. The first tagging must be the one on the Doc.
             paths = best_paths(self.viterbi(sentences, pins), n)
-        return [(labels, min(score - log_partition, 0.0)) for labels, score in paths]
+        return [(labels, min(float(score - log_partition), 0.0)) for labels, score in paths]
 
 
 def apply_pins(

@@ -70,7 +70,7 @@ class Tagger(LearningComponent[TagModel]):
         # Whitespace comes last, so that a label index of -1 means whitespace.
         self._outputs = [*model.labels, SPACE_LABEL]
         ids = [[get_string_id(tag), get_string_id(pos)] for tag, pos in self._outputs]
-        self._output_ids = np.array(ids, np.uint64)
+        self._output_ids = np.array(ids, np.uint64).T.copy()
         self._batcher = Batcher(
             () if self._overwrite else _WRITES, max_words=model.max_cached_words
         )
@@ -90,7 +90,7 @@ class Tagger(LearningComponent[TagModel]):
         pairs, pair_of_word = np.unique(existing[pinned], axis=0, return_inverse=True)
         allowed = np.ones((len(pairs), len(self._outputs) - 1), bool)
         for column in range(len(_WRITES)):
-            agreeing = allowed & (pairs[:, column, None] == self._output_ids[:-1, column])
+            agreeing = allowed & (pairs[:, column, None] == self._output_ids[column, :-1])
             # A value that the model does not know constrains nothing.
             known = agreeing.any(axis=1) & (pairs[:, column] != 0)
             allowed[known] = agreeing[known]
@@ -110,7 +110,8 @@ class Tagger(LearningComponent[TagModel]):
         write_columns(docs, batch.doc_offsets, _WRITES, self._columns(batch, labels))
 
     def _columns(self, batch: Batch, labels: np.ndarray) -> np.ndarray:
-        columns = self._output_ids.take(labels, axis=0)
+        # Column by column in memory, which is how `from_array` reads it.
+        columns = self._output_ids.take(labels, axis=1).T
         if self._overwrite:
             return columns
         existing = batch.columns[:, 2:]

@@ -10,7 +10,7 @@ from ...features.spelling import CASED, LOWER, UPPER, Spelling, fold
 from ..lattice import Candidates
 from .counts import FIRST_OWN, Counts, number, tally, word_groups
 
-_MAX_CANDIDATES = 24
+_MAX_CANDIDATES = 20
 _RARE = 10  # unknown words resemble those seen at most this often
 _AFFIXES = [-1, -2, -3, -4, -5, -6, 1, 2, 3, 4, 5, 6]
 _AFFIX_NUMBERS = np.arange(1 + len(_AFFIXES), dtype=np.uint64)
@@ -74,7 +74,7 @@ class GuessedEmissions:
         folded = folded_of_word[words]
         rare = np.bincount(folded, weights)[folded] <= _RARE
         prior = np.bincount(labels[rare], minlength=n_labels) + 0.1
-        self._prior = prior / prior.sum()
+        self._prior = (prior / prior.sum()).astype(np.float32)
 
         keys = _affix_keys(spelling)[words[rare]].reshape(-1, 2 * len(_AFFIX_NUMBERS))
         present = keys > 0
@@ -94,7 +94,12 @@ class GuessedEmissions:
         )
         offsets = np.zeros(shape[0] + 1, np.int64)
         np.cumsum(np.bincount(table[:, 0], minlength=shape[0]), out=offsets[1:])
-        self._rows = (offsets, table[:, 1].copy(), table[:, 2].astype(np.float32))
+        self._rows = (
+            offsets,
+            table[:, 1].copy(),
+            table[:, 2].astype(np.float32),
+            np.bincount(table[:, 0], table[:, 2], shape[0]),
+        )
         by_count = np.argsort(weights, kind="stable")
         self._commonest = np.zeros(first_folded, np.int32)
         self._commonest[first_word + words[by_count]] = labels[by_count]

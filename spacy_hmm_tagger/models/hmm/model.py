@@ -73,7 +73,7 @@ class HiddenMarkovModel(LatticeModel):
             counts, capitals=settings.refines_states, lowercase=settings.lowercase
         )
         # The textbook's scores are sharper, and its Viterbi is all but exact at this width.
-        self.beam = 6.0 if settings.unknown == "suffix" else 15.0
+        self.beam = 5.0 if settings.unknown == "suffix" else 15.0
         by_count = np.argsort(counts.state_counts(), kind="stable")
         self._commonest_state = np.empty(len(labels), np.int32)
         self._commonest_state[self.transitions.label_of[by_count]] = by_count
