@@ -121,26 +121,3 @@ def emissions(
             states[i] = state_of[group, label]
             scores[i] = np.log(max(p[label] / mass, 1e-30)) - log_state_priors[states[i]]
         list_offsets[w + 1] = n_listed
-
-
-@kernel
-def choose_lists(
-    ids: np.ndarray, offsets: np.ndarray, case_votes: np.ndarray, lists: np.ndarray
-) -> None:
-    """Give each word list 2 * id, or 2 * id + 1 where its sentence's letter case says nothing.
-
-    That is so where no word has a capital, or the words' votes add up to two or more.
-
-    case_votes: int8 (n_types, 3): whether the word has a capital; its vote; and whether its own
-        case says nothing when it starts a sentence.
-    lists: int32 (n_words,).
-    """
-    for s in range(len(offsets) - 1):
-        capitals = votes = 0
-        for t in range(offsets[s], offsets[s + 1]):
-            capitals += case_votes[ids[t], 0]
-            votes += case_votes[ids[t], 1]
-        ignores_case = capitals == 0 or votes >= 2
-        for t in range(offsets[s], offsets[s + 1]):
-            lists[t] = 2 * ids[t] + ignores_case
-        lists[offsets[s]] |= case_votes[ids[offsets[s]], 2]

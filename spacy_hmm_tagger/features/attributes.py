@@ -1,0 +1,135 @@
+"""The attributes of a word from which templates are built. Each is a string; empty means absent."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from inspect import Parameter, signature
+from typing import Any, TypeVar
+
+import catalogue
+
+from ..errors import InputError
+from . import spelling
+from .lexicon import LEXICON_ATTRIBUTES, Lexicon
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+ANNOTATIONS = ("tag", "pos", "gap")
+"""Attributes that come with the text, in `Sentences.annotations`."""
+
+_AFFIX = re.compile(r"(prefix|suffix)([1-9])")
+_registered = catalogue.create("spacy_hmm_tagger", "features", entry_points=True)
+
+
+class _ShapeOfCode(dict[int, str]):
+    """A table for `str.translate` that fills as characters turn up."""
+
+    _LETTERS = {  # noqa: RUF012
+        spelling.UPPER: "X",
+        spelling.LOWER: "x",
+        spelling.DIGIT: "d",
+        spelling.UNCASED: "u",
+        spelling.HAN: "C",
+        spelling.HIRAGANA: "H",
+        spelling.KATAKANA: "K",
+    }
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self._LETTERS.get(spelling.character_kind(chr(code)), chr(code))
+        return self[code]
+
+
+_SHAPES = _ShapeOfCode()
+_RUN = re.compile(r"(?<=(.))\1+", re.DOTALL)
+
+
+class Words:
+    """Some words, with the forms that several attributes share."""
+
+    def __init__(self, words: list[str], lexicon: Lexicon) -> None:
+        self.words, self.lexicon = words, lexicon
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return [spelling.fold(word) for word in self.words]
+
+    @cached_property
+    def entries(self) -> list[tuple[str, ...]]:
+        return self.lexicon.look_up(self.folded)
+
+
+def _shapes(words: list[str]) -> list[str]:
+    """The kinds of character, with runs collapsed: "Xx-d" for "Apollo-13"."""
+    shapes = [word.translate(_SHAPES) for word in words]
+    collapsed = {shape: _RUN.sub("", shape) for shape in set(shapes)}
+    return [collapsed[shape] for shape in shapes]
+
+
+def _case(word: str) -> str:
+    return "upper" if word.isupper() else "title" if word[0].isupper() else "lower"
+
+
+_BUILT_IN: dict[str, Callable[[Words], list[str]]] = {
+    "bias": lambda w: ["word"] * len(w.words),
+    "word": lambda w: w.words,
+    "lower": lambda w: w.folded,
+    "shape": lambda w: _shapes(w.words),
+    "pattern": lambda w: _shapes(w.folded),
+    "case": lambda w: [_case(word) for word in w.words],
+    "length": lambda w: [str(min(len(word), 12)) for word in w.words],
+}
+CASE_SENSITIVE = ("word", "shape", "case")
+
+
+def word_values(name: str, words: Words) -> list[str]:
+    """An attribute that depends on the word alone, for each word."""
+    if name in _BUILT_IN:
+        return _BUILT_IN[name](words)
+    if name in LEXICON_ATTRIBUTES:
+        column = LEXICON_ATTRIBUTES.index(name)
+        return [entry[column] for entry in words.entries]
+    affix = _AFFIX.fullmatch(name)
+    assert affix, name
+    n = int(affix[2])
+    if affix[1] == "prefix":
+        return [word[:n] if len(word) >= n else "" for word in words.folded]
+    return [word[-n:] if len(word) >= n else "" for word in words.folded]
+
+
+def is_built_in(name: str) -> bool:
+    return name in (*_BUILT_IN, *LEXICON_ATTRIBUTES, *ANNOTATIONS) or bool(_AFFIX.fullmatch(name))
+
+
+def register_feature(name: str) -> Callable[[Function], Function]:
+    """Make a function of `(word)` or of `(words, i)` an attribute that templates can name.
+
+    Its result counts as a string; None, False and "" mean that the word has no such feature.
+    """
+    if not name.isidentifier() or is_built_in(name):
+        raise InputError(
+            f"A feature needs a name of letters, digits and _ that is new, not {name!r}."
+        )
+    return _registered.register(name)
+
+
+class UserFeature:
+    """A registered function. `in_context` says that it takes `(words, i)`."""
+
+    def __init__(self, name: str) -> None:
+        try:
+            self._function = _registered.get(name)
+        except catalogue.RegistryError:
+            known = ", ".join([*_BUILT_IN, "prefix1...9", "suffix1...9", *LEXICON_ATTRIBUTES])
+            raise InputError(
+                f"There is no feature named {name!r}. Use one of {known}; or register your own "
+                "with spacy_hmm_tagger.register_feature before you create or load the pipeline."
+            ) from None
+        parameters = signature(self._function).parameters.values()
+        n_required = sum(parameter.default is Parameter.empty for parameter in parameters)
+        if n_required not in (1, 2):
+            raise InputError(f"The feature {name!r} must be a function of (word) or of (words, i).")
+        self.in_context = n_required == 2
+
+    def __call__(self, *arguments: Any) -> str:
+        value = self._function(*arguments)
+        return "" if value is None or value is False else str(value)
