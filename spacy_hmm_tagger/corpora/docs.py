@@ -127,7 +127,8 @@ def _make_doc(gold: Gold, vocab: Vocab) -> Doc:
     doc = Doc(vocab, gold.words, spaces)
     doc.user_data.update(gold.user_data)
     columns = {
-        IDS[attr]: _ids(values, _adder(vocab, attr)) for attr, values in gold.strings.items()
+        IDS[attr]: _ids(values, vocab.morphology.add if attr == "MORPH" else vocab.strings.add)
+        for attr, values in gold.strings.items()
     }
     if gold.heads:
         columns[HEAD] = (np.array(gold.heads, np.int64) - np.arange(len(doc))).view(np.uint64)
@@ -151,15 +152,19 @@ def _guess_spaces(words: list[str]) -> list[bool]:
     return [is_spaced] * (len(words) - 1) + [False]
 
 
-def _adder(vocab: Vocab, attr: str) -> Callable[[str], int]:
-    if attr == "MORPH":
-        return lambda features: vocab.morphology.add(features.rstrip("|"))
-    return vocab.strings.add
+class _StringIds(dict[str, int]):
+    """Adds each string to the Vocab once. Made anew for each Doc, which may be in a memory zone."""
+
+    def __init__(self, add: Callable[[str], int]) -> None:
+        self.add = add
+
+    def __missing__(self, value: str) -> int:
+        self[value] = found = self.add(value)
+        return found
 
 
 def _ids(values: list[str], add: Callable[[str], int]) -> np.ndarray:
-    ids = {value: add(value) for value in dict.fromkeys(values)}
-    return np.fromiter(map(ids.__getitem__, values), np.uint64, len(values))
+    return np.fromiter(map(_StringIds(add).__getitem__, values), np.uint64, len(values))
 
 
 def _entity_columns(gold: Gold, vocab: Vocab) -> tuple[np.ndarray, np.ndarray]:

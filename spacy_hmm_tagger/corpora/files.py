@@ -1,6 +1,7 @@
 """Finding a corpus's files, and opening them."""
 
 import bz2
+import codecs
 import glob
 import gzip
 import io
@@ -10,7 +11,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from itertools import chain, takewhile
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +25,7 @@ CATEGORY_INDEX = "cats.txt"
 MAX_LINE = 100_000_000
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
-_FRAGMENT = 1 << 16
+_BLOCK = 1 << 16
 _HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$")
 _NOT_DATA = re.compile(
     r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?|thumbs\.db|desktop\.ini)|CONTENTS"
@@ -88,7 +89,7 @@ def is_category_index(file: Path) -> bool:
     if file.name != CATEGORY_INDEX or not file.is_file():
         return False
     with open_bytes(file) as stream:
-        lines = stream.read(_FRAGMENT).decode("utf-8-sig", "replace").splitlines()
+        lines = stream.read(_BLOCK).decode("utf-8-sig", "replace").splitlines()
     names = {line.split()[0] for line in lines if line.strip()}
     # Unlike Path.is_file, this does not raise for a name that no file could have.
     return any(os.path.isfile(file.parent / name) for name in names)  # noqa: PTH113
@@ -125,18 +126,23 @@ class Source:
         self._rest = self._read()
 
     def _read(self) -> Iterator[str]:
-        n_lines = 0
-        with open_bytes(self.path) as stream, ExitStack() as stack:
-            text = io.TextIOWrapper(stream, self._encoding)
-            stack.callback(lambda: stream.closed or text.detach())  # standard input stays open
-            try:
-                while fragment := text.readline(_FRAGMENT):
-                    n_lines += fragment[-1] == "\n"
-                    yield fragment.lstrip("\ufeff")  # joined files have a mark at each seam
-            except UnicodeError as error:
-                if isinstance(error, UnicodeDecodeError):
-                    n_lines += error.object[: error.start].count(b"\n")
-                raise self._wrong_encoding(n_lines + 1) from None
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self._encoding)(), True)
+        n_lines, is_last = 0, False
+        with open_bytes(self.path) as stream:
+            while not is_last:
+                data = stream.read(_BLOCK)
+                is_last = len(data) < _BLOCK
+                try:
+                    block = decoder.decode(data, is_last)
+                except UnicodeError as error:
+                    if isinstance(error, UnicodeDecodeError):
+                        n_lines += error.object[: error.start].count(b"\n")
+                    raise self._wrong_encoding(n_lines + 1) from None
+                if not n_lines and 10 * block.count("\0") > len(block):  # UTF-16 passes for UTF-8
+                    raise self._wrong_encoding(1)
+                n_lines += block.count("\n")
+                # Joined files have a byte order mark at each seam.
+                yield block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
 
     def _wrong_encoding(self, line: int) -> InputError:
         return error_at(
@@ -147,33 +153,35 @@ class Source:
         )
 
     def head(self, size: int = 4096) -> list[str]:
-        """The first lines: enough for `size` characters, or all."""
-        n_seen = sum(map(len, self._seen))
-        while n_seen < size and (fragment := next(self._rest, None)) is not None:
-            self._seen.append(fragment)
-            n_seen += len(fragment)
-        if 10 * "".join(self._seen).count("\0") > n_seen:  # UTF-16 passes for UTF-8
-            raise self._wrong_encoding(1)
-        return self._seen
+        """The lines in the first `size` characters. Only a first line is ever cut short."""
+        while sum(map(len, self._seen)) <= size and (block := next(self._rest, None)) is not None:
+            self._seen.append(block)
+        text = "".join(self._seen)
+        return split_lines(text[: text.rfind("\n", 0, size) + 1 or size] if text[size:] else text)
 
-    def fragments(self) -> Iterator[str]:
-        """The lines with their line ends; a long one comes in parts."""
-        return chain(self.head(), self._rest)
+    def blocks(self) -> Iterator[str]:
+        """The text, in parts of a bounded size."""
+        return chain(self._seen, self._rest)
+
+    def line_blocks(self) -> Iterator[str]:
+        """The text, in parts that hold whole lines."""
+        held: list[str] = []
+        n_lines = 0
+        for block in self.blocks():
+            if stop := block.rfind("\n") + 1:
+                yield "".join([*held, block[:stop]])
+                held, n_lines = [], n_lines + block.count("\n")
+            elif len(held) * _BLOCK > MAX_LINE:
+                message = f"a line may hold {MAX_LINE:,} bytes. Is this the right format?"
+                raise error_at(self.name, n_lines + 1, message)
+            held.append(block[stop:])
+        yield "".join(held)
 
     def lines(self) -> Iterator[str]:
-        """The whole lines, with their line ends."""
-        parts: list[str] = []
-        n_lines = 0
-        for fragment in self.fragments():
-            if fragment.endswith("\n"):
-                n_lines += 1
-                if parts:
-                    fragment, parts = "".join(parts) + fragment, []
-                yield fragment
-            elif len(parts) * _FRAGMENT < MAX_LINE:
-                parts.append(fragment)
-            else:
-                message = f"a line may hold {MAX_LINE:,} characters. Is this the right format?"
-                raise error_at(self.name, n_lines + 1, message)
-        if parts:
-            yield "".join(parts)
+        """The lines, with their line ends."""
+        return chain.from_iterable(map(split_lines, self.line_blocks()))
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this splits at line feeds alone, and keeps them."""
+    return io.StringIO(text).readlines()

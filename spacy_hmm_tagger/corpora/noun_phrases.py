@@ -1,6 +1,7 @@
 """Base noun phrases from Universal Dependencies trees. docs/formats.md gives the rule in words."""
 
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -35,7 +36,9 @@ def climb(parents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The top of each word's chain of parents, and the steps to it. A top is its own parent."""
     depths = (parents != np.arange(len(parents))).astype(np.int64)
     for _ in range(len(parents).bit_length()):  # each round doubles the reach
-        depths = depths + depths[parents]
+        if not (above := depths[parents]).any():
+            break
+        depths += above
         parents = parents[parents]
     return parents, depths
 
@@ -43,14 +46,14 @@ def climb(parents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def noun_phrases(pos: list[str], deps: list[str], head_list: list[int]) -> list[Phrase]:
     """The phrases in whole sentences, in order. `head_list` holds indices and has no cycle."""
     heads = np.array(head_list)
-    kinds = np.array([_POS_KINDS.get(value, _OTHER_POS) for value in pos])
-    relations = np.array(list(map(_relation_kind, deps)))
+    kinds = np.fromiter(map(_POS_KINDS.get, pos, repeat(_OTHER_POS)), np.int8, len(pos))
+    relations = np.fromiter(map(_relation_kind, deps), np.int8, len(deps))
     words = np.arange(len(heads))
     owners, _ = climb(np.where(_joins_head(kinds, relations, heads), heads, words))
     # A phrase is the run of words around a noun that it owns, whatever punctuation is between.
     words = words[kinds != _PUNCTUATION]
     owners = owners[words]
-    bounds = np.flatnonzero(np.diff(owners, prepend=-1, append=-1))
+    bounds = np.flatnonzero(np.diff(np.concatenate([[-1], owners, [-1]])))
     firsts, lasts, owners = words[bounds[:-1]], words[bounds[1:] - 1], owners[bounds[:-1]]
     is_phrase = (firsts <= owners) & (owners <= lasts)
     is_phrase &= (kinds[owners] <= _PRONOUN) & (relations[owners] != _FUNCTION)

@@ -17,6 +17,9 @@ CONLLU = "spacy_hmm_tagger.conllu"
 FIELDS = "fields"
 ROW = "spacy_hmm_tagger.row"
 
+# In a file of columns, "#" is also a word.
+_COMMENT = r"#(?!\t| +(#|\S+ +(O|_|[BI]-\S+))\s)"
+
 Phrase = tuple[int, int, str]
 """A span: its first token, the token after its last, and its label."""
 
@@ -94,33 +97,37 @@ def cut_lines(lines: Iterable[str], per_doc: int = SENTENCES_PER_DOC) -> Iterato
         yield Record("".join(held), first)
 
 
-def cut_blocks(lines: Iterable[str], doc_mark: re.Pattern[str]) -> Iterator[Record]:
+def cut_blocks(blocks: Iterable[str], doc_mark: str) -> Iterator[Record]:
     """Group a file with a word a line into Docs. A line that matches `doc_mark` starts one."""
+    mark = re.compile(doc_mark)
+    word_line = re.compile(rf"\n(?!{doc_mark}|{_COMMENT})[^\S\n]*\S")
     held: list[str] = []
-    first, marked = 1, False
+    line, marked = 1, False
     n_sentences, limit = 0, SENTENCES_PER_DOC
-    n_done = 0  # the held lines that belong to finished sentences
-    has_words = False
-    for line in lines:
-        if line.isspace():
-            if has_words:
-                n_sentences, n_done, has_words = n_sentences + 1, len(held) + 1, False
-        else:
-            is_mark = line[:1] in "#-" and bool(doc_mark.match(line))
-            if is_mark or not has_words:
-                if is_mark and has_words:
-                    n_sentences, n_done = n_sentences + 1, len(held)
-                is_word = not is_mark and not _COMMENT.match(line)
-                if n_sentences and (is_mark or (is_word and n_sentences >= limit)):
-                    yield Record("".join(held[:n_done]), first, marked=marked)
-                    held, first, marked, n_sentences = held[n_done:], first + n_done, False, 0
-                if is_mark:
-                    marked, limit = True, MAX_SENTENCES_PER_DOC
-                has_words = is_word
-        held.append(line)
-    if held:
-        yield Record("".join(held), first, marked=marked)
+    n_done = 0  # what is held after this is comments, which go with the next sentence
+    for part in _paragraphs(blocks, re.compile(rf"\n(?:[^\S\n]*\n|(?={doc_mark}))")):
+        is_mark, has_words = mark.match(part), word_line.search(f"\n{part}")
+        if n_sentences and (is_mark or (has_words and n_sentences >= limit)):
+            text = "".join(held[:n_done])
+            yield Record(text, line, marked=marked)
+            held, line, marked, n_sentences = held[n_done:], line + text.count("\n"), False, 0
+        if is_mark:
+            marked, limit = True, MAX_SENTENCES_PER_DOC
+        held.append(part)
+        if has_words:
+            n_sentences, n_done = n_sentences + 1, len(held)
+    if text := "".join(held):
+        yield Record(text, line, marked=marked)
 
 
-# In a file of columns, "#" is also a word.
-_COMMENT = re.compile(r"#(?!\s+(#|\S+\s+(O|_|[BI]-\S+))(\s|$)|\t)")
+def _paragraphs(blocks: Iterable[str], boundary: re.Pattern[str]) -> Iterator[str]:
+    """Cut blocks of whole lines anew, at the end of each match. A match starts with a line feed."""
+    held: list[str] = []
+    for block in blocks:
+        start = 0
+        for found in boundary.finditer(f"\n{block}"):
+            stop = found.end() - 1
+            yield "".join([*held, block[start:stop]])
+            held, start = [], stop
+        held.append(block[start:])
+    yield "".join(held)

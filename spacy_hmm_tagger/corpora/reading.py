@@ -123,7 +123,7 @@ class _Corpus:
         if format == "text":
             yield from text.cut(source, self.options, max_length)
         elif format == "folders":
-            content = "".join(source.fragments())
+            content = "".join(source.blocks())
             fields = {"file": source.path.relative_to(self.root).as_posix(), "text": content}
             yield Record(content, 1, data=Row(fields, "text", {}))
         elif format == "spacy":

@@ -1,7 +1,9 @@
 """From the rows of a CoNLL-U document to the tokens, spacing and spans of a Doc."""
 
 from collections.abc import Callable
-from itertools import accumulate, zip_longest
+from functools import lru_cache
+from itertools import accumulate, compress, zip_longest
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,7 +11,9 @@ from .labels import decode_spans
 from .misc import Misc, parse_misc
 from .noun_phrases import climb, noun_phrases
 from .pieces import CHUNKS_KEY, CONLLU, Gold, Phrase, Piece, Record
-from .readers.conllu import MISC, Multiword, Rows, split_rows, words_of
+from .readers.conllu import DEPREL, HEAD, MISC, Multiword, Rows, split_rows, words_of
+
+_NO_HEAD = -1
 
 
 def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[str]]) -> Gold:
@@ -18,7 +22,7 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
     gold = words_of(rows)
     if not gold.words:
         return gold
-    depths = _check_tree(rows, gold.heads) if gold.heads else []
+    depths = _read_tree(rows, gold)
     miscs = list(map(parse_misc, rows.column(MISC)))
     joined = []
     for multiword in rows.multiwords:
@@ -40,14 +44,42 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
     return gold
 
 
-def _check_tree(rows: Rows, head_list: list[int]) -> list[int]:
-    """Refuse a cycle, on which spaCy would hang. Returns the words' depths."""
-    heads = np.array(head_list)
+def _read_tree(rows: Rows, gold: Gold) -> list[int]:
+    """Set the heads and relations, if there are any. Returns the words' depths."""
+    cells = rows.column(HEAD)
+    numbers = np.fromiter(map(_head_number, cells), np.int64, len(cells))
+    if (numbers == _NO_HEAD).all():
+        return []
+    words, lengths = np.arange(len(cells)), np.diff(rows.offsets)
+    heads = np.where(numbers > 0, np.repeat(rows.offsets[:-1], lengths) + numbers - 1, words)
+    is_wrong = (numbers > np.repeat(lengths, lengths)) | ((numbers > 0) & (heads == words))
+    if is_wrong.any():
+        i = int(is_wrong.argmax())
+        message = f"the head {cells[i][:40]!r} is no other word of this sentence. A root has 0."
+        raise rows.error(i, message)
     tops, depths = climb(heads)
-    if len(in_cycle := tops[heads[tops] != tops]):
+    if len(in_cycle := tops[heads[tops] != tops]):  # spaCy would hang
         message = "this word's heads go round in a circle. Give one of them the head 0."
         raise rows.error(int(in_cycle.min()), message)
+    # spaCy takes a word without a relation for one without a head, and calls the root ROOT.
+    deps = list(map(_relation, rows.column(DEPREL)))
+    for i in np.flatnonzero(numbers <= 0).tolist():
+        deps[i] = "" if numbers[i] == _NO_HEAD else "ROOT"
+    gold.heads, gold.strings["DEP"] = heads.tolist(), deps
     return depths.tolist()
+
+
+@lru_cache(4096)
+def _head_number(cell: str) -> int:
+    """The head's number; one that is in no sentence if the cell holds something else."""
+    if cell in ("_", ""):
+        return _NO_HEAD
+    return int(cell) if cell.isdecimal() and len(cell) < 10 else 1 << 40
+
+
+@lru_cache(4096)
+def _relation(cell: str) -> str:
+    return "dep" if cell in ("_", "") else cell.lower() if cell.isupper() else cell
 
 
 def _spread_misc(multiword: Multiword, miscs: list[Misc]) -> None:
@@ -99,18 +131,17 @@ def _join(gold: Gold, miscs: list[Misc], joined: list[Multiword], depths: list[i
             top = min(range(start, stop), key=depths.__getitem__)
             gold.heads[start] = gold.heads[top]
             gold.strings["DEP"][start] = gold.strings["DEP"][top]
-    kept = [i for i, keep in enumerate(is_kept) if keep]
     n_before = [0, *accumulate(is_kept)]
-    gold.words = [gold.words[i] for i in kept]
+    gold.words = list(compress(gold.words, is_kept))
     gold.offsets = [n_before[offset] for offset in gold.offsets]
-    gold.strings = {attr: [values[i] for i in kept] for attr, values in gold.strings.items()}
+    gold.strings = {attr: list(compress(found, is_kept)) for attr, found in gold.strings.items()}
     if gold.heads:
-        gold.heads = [n_before[gold.heads[i] + 1] - 1 for i in kept]
-    return [miscs[i] for i in kept]
+        gold.heads = [n_before[head + 1] - 1 for head in compress(gold.heads, is_kept)]
+    return list(compress(miscs, is_kept))
 
 
 def _read_spans(gold: Gold, miscs: list[Misc]) -> None:
-    _, _, chunks, entities, _ = zip(*miscs)
+    chunks, entities = (list(map(attrgetter(name), miscs)) for name in ("chunks", "entity"))
     if any(chunks):
         layers = zip_longest(*chunks, fillvalue="O")
         spans = [span for layer in layers for span in decode_spans(layer)]
@@ -135,13 +166,14 @@ def _read_spacing(gold: Gold, miscs: list[Misc]) -> None:
     """Set the spaces. Any other whitespace becomes a token, as spaCy's tokenizer has it."""
     gaps = [" " if misc.after is None else misc.after for misc in miscs]
     gaps[-1] = miscs[-1].after or ""
+    gold.spaces = list(map(bool, gaps))
+    if set(gaps) <= {"", " "} and not any(map(attrgetter("before"), miscs)):
+        return
     for i, misc in enumerate(miscs[1:]):
         if misc.before:
             gaps[i] = (miscs[i].after or "") + misc.before
-    gold.spaces = [gap[:1] == " " for gap in gaps]
     extras = [miscs[0].before, *(gap.removeprefix(" ") for gap in gaps)]
-    if any(extras):
-        _insert_whitespace(gold, gold.spaces, extras)
+    _insert_whitespace(gold, [gap[:1] == " " for gap in gaps], extras)
 
 
 def _insert_whitespace(gold: Gold, spaces: list[bool], extras: list[str]) -> None:

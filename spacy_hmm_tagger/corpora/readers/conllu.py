@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -15,10 +16,14 @@ from ..pieces import Gold, Piece, Record, cut_blocks
 ID, FORM, LEMMA, POS, TAG, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 N_COLUMNS = 10
 
-NEW_DOC = re.compile(r"#\s*newdoc\b", re.IGNORECASE)
+_NEW_DOC = r"(?i:# *newdoc\b)"
+_NOT_WORD_LINES = re.compile(r"(\n(?![0-9]+\t).*(?:\n(?![0-9]+\t).*)*)")
+_UNSET = {"_": ""}
+_IDS = [str(i) for i in range(1000)]
+
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
-FEATURES = re.compile(r"([^=|]+=[^=|]+(\||$))*")
+are_features = lru_cache(4096)(re.compile(r"([^=|]+=[^=|]+(\|(?!$)|$))*").fullmatch)
 
 
 class Multiword(NamedTuple):
@@ -57,7 +62,7 @@ class Rows:
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
-    return cut_blocks(source.lines(), NEW_DOC)
+    return cut_blocks(source.line_blocks(), _NEW_DOC)
 
 
 def parse(record: Record, piece: Piece) -> Gold:
@@ -66,30 +71,41 @@ def parse(record: Record, piece: Piece) -> Gold:
 
 
 def split_rows(text: str, file: str, first_line: int) -> Rows:
-    rows = Rows(file)
-    cells, lines = rows.cells, rows.lines
-    next_id = 1
-    for number, line in enumerate([*text.split("\n"), ""], first_line):
-        row = line.split("\t")
-        if len(row) != N_COLUMNS or row[ID] != str(next_id):
-            line = line.strip(" \t")
-            if not line.strip():
-                if next_id > 1:
-                    _end_sentence(rows)
-                next_id = 1
-                continue
-            if line[0] == "#":
-                rows.others.append((len(lines), line))
-                continue
-            row = _tidy_row(row, file, number)
-            if row[ID].lstrip("0") != str(next_id):
-                _add_other(rows, row, number, next_id)
-                continue
-        cells += row
-        lines.append(number)
-        next_id += 1
-    _end_sentence(rows)
+    rows, number = Rows(file), first_line
+    for i, run in enumerate(_NOT_WORD_LINES.split(f"\n{text}\n")):
+        n_lines = run.count("\n")
+        if i % 2 or not _add_words(rows, run, n_lines, number):
+            for offset, line in enumerate(run.split("\n")[1:]):
+                _add_line(rows, line, number + offset)
+        number += n_lines
     return rows
+
+
+def _add_words(rows: Rows, run: str, n_lines: int, number: int) -> bool:
+    """Add lines at one go, if they are the next words and have ten columns each."""
+    cells = run[1:].replace("\n", "\t").split("\t")
+    next_id = len(rows.lines) - rows.offsets[-1] + 1
+    ids = _IDS[next_id : next_id + n_lines]
+    if len(cells) != N_COLUMNS * n_lines or cells[::N_COLUMNS] != ids:
+        return False
+    rows.cells += [cell.strip(" ") for cell in cells] if " " in run else cells
+    rows.lines += range(number, number + n_lines)
+    return True
+
+
+def _add_line(rows: Rows, line: str, number: int) -> None:
+    if not (stripped := line.strip()):
+        _end_sentence(rows)
+    elif stripped[0] == "#":
+        rows.others.append((len(rows.lines), line.strip(" \t")))
+    else:
+        row = _tidy_row(line.split("\t"), rows.file, number)
+        next_id = len(rows.lines) - rows.offsets[-1] + 1
+        if row[ID].lstrip("0") == str(next_id):
+            rows.cells += row
+            rows.lines.append(number)
+        else:
+            _add_other(rows, row, number, next_id)
 
 
 def _tidy_row(row: list[str], file: str, line: int) -> list[str]:
@@ -138,7 +154,7 @@ def _end_sentence(rows: Rows) -> None:
 
 
 def words_of(rows: Rows) -> Gold:
-    words = [form.strip(" ") for form in rows.column(FORM)]
+    words = rows.column(FORM)
     if not all(words):
         raise rows.error(words.index(""), "the word is empty. Fill in the second column.")
     lemmas = _values(rows.column(LEMMA))
@@ -150,13 +166,11 @@ def words_of(rows: Rows) -> Gold:
         "LEMMA": lemmas,
         "MORPH": _features(rows),
     }
-    gold = Gold(words, rows.offsets, strings={k: v for k, v in strings.items() if any(v)})
-    _read_tree(rows, gold)
-    return gold
+    return Gold(words, rows.offsets, strings={k: v for k, v in strings.items() if any(v)})
 
 
 def _values(cells: list[str]) -> list[str]:
-    return ["" if (value := cell.strip(" ")) == "_" else value for cell in cells]
+    return list(map(_UNSET.get, cells, cells))
 
 
 def _parts_of_speech(rows: Rows) -> list[str]:
@@ -175,31 +189,8 @@ def _parts_of_speech(rows: Rows) -> list[str]:
 
 def _features(rows: Rows) -> list[str]:
     features = _values(rows.column(FEATS))
-    if wrong := [value for value in set(features) if not FEATURES.fullmatch(value)]:
+    if wrong := list(filterfalse(are_features, set(features))):
         i = min(map(features.index, wrong[:100]))
         message = f"cannot read the features {features[i][:60]!r}. Write Name=Value|Name=Value."
         raise rows.error(i, message)
     return features
-
-
-def _read_tree(rows: Rows, gold: Gold) -> None:
-    cells = _values(rows.column(HEAD))
-    if not any(cells):
-        return
-    gold.heads = heads = list(range(len(cells)))
-    for start, stop in pairwise(rows.offsets):
-        for i in range(start, stop):
-            if not (cell := cells[i]) or cell == "0":
-                continue
-            head = int(cell) if cell.isdecimal() and len(cell) < 10 else -1
-            if not 0 <= head <= stop - start or start + head - 1 == i:
-                message = (
-                    f"the head {cell[:40]!r} is no other word of this sentence. Use 0 for a root."
-                )
-                raise rows.error(i, message)
-            heads[i] = start + head - 1 if head else i
-    # spaCy takes a word without a relation for one without a head, and calls the root ROOT.
-    gold.strings["DEP"] = [
-        cell and ("ROOT" if heads[i] == i else dep.lower() if dep.isupper() else dep or "dep")
-        for i, (cell, dep) in enumerate(zip(cells, _values(rows.column(DEPREL))))
-    ]

@@ -14,9 +14,9 @@ from ..pieces import CHUNKS_KEY, Gold, Piece, Record, cut_blocks
 
 _ROLES = ("word", "tag", "pos", "lemma", "chunks", "ents", "_")
 _PHRASE_TYPES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())
-_DOC_MARK = re.compile(r"-DOCSTART-|#\s*newdoc\b", re.IGNORECASE)
+_DOC_MARK = re.compile(r"(?i:-DOCSTART-|# *newdoc\b)")
 _KEYED_COMMENT = re.compile(r"# *(new(doc|par)\b|([\w.]+) *= ?(.*))")
-_SAMPLE_SIZE = 1 << 20
+_SAMPLE_SIZE = 1 << 18
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
@@ -27,7 +27,7 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
         raise InputError(f"`columns` names {len(roles)} columns, but {source.name} has {width}.")
     roles += ["_"] * (width - len(roles))
     capitals = "tag" in roles and has_known_tags({row[roles.index("tag")] for row in rows})
-    for record in cut_blocks(source.lines(), _DOC_MARK):
+    for record in cut_blocks(source.line_blocks(), _DOC_MARK.pattern):
         yield record._replace(data=(roles, capitals))
 
 

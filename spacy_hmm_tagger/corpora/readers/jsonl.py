@@ -10,7 +10,7 @@ from ...models.tagsets import SPACY_POS
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Phrase, Piece, Record
-from .conllu import FEATURES
+from .conllu import are_features
 from .rows import LABEL_NAMES, TEXT_NAMES, Row, find_name, usual_name, with_cats
 
 _ANNOTATION = ("tokens", "sents", "spans", "ents")
@@ -122,7 +122,7 @@ def _gold(text: str, tokens: list, sents: list | None, spans: dict, ents: list |
             _require(all(isinstance(value, str) for value in values))
             gold.strings[key.upper()] = values
     _require(set(gold.strings.get("POS", [])) <= SPACY_POS | {""})
-    _require(all(map(FEATURES.fullmatch, set(gold.strings.get("MORPH", [])))))
+    _require(all(map(are_features, set(gold.strings.get("MORPH", [])))))
     if "DEP" in gold.strings:
         gold.heads = [range(len(words)).index(token["head"]) for token in tokens]
     if ents:

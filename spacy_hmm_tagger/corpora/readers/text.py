@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from ..files import Source
 from ..options import Options
 from ..pieces import SENTENCES_PER_DOC, Record, cut_lines
 
+_LINE_END = re.compile(r"\n")
+_BLANK_LINES = re.compile(r"\n[^\S\n]*\n")
 # Where to split a long text, best first: after a sentence, a line, a word.
 _BREAKS = [re.compile(f"(?s).*(?:{end})") for end in (r"[.!?][\"'”’)]?\s|[。！？।]", r"\n", r"\s")]
 
@@ -16,31 +19,25 @@ def cut(source: Source, options: Options, max_length: int) -> Iterator[Record]:
     if options.tokenized:
         yield from cut_lines(source.lines(), 1 if options.lines else SENTENCES_PER_DOC)
         return
-    held: list[str] = []
-    size, line, offset = 0, 1, 0
-    starts_line = True
-    for fragment in source.fragments():
-        ends_line = fragment.endswith("\n")
-        ends_doc = ends_line and (options.lines or (starts_line and fragment.isspace()))
-        starts_line = ends_line
-        held.append(fragment)
-        size += len(fragment)
-        if ends_doc or size > max_length:
-            text = "".join(held)
-            parts = _split(text, max_length)
-            held = [] if ends_doc else [parts.pop()]
-            size = sum(map(len, held))
-            for part in parts:
-                if kept := part.rstrip():
-                    yield Record(kept, line, offset)
-                line, offset = line + part.count("\n"), offset + len(part)
-    if kept := "".join(held).rstrip():
-        yield Record(kept, line, offset)
+    doc_end = _LINE_END if options.lines else _BLANK_LINES
+    text, line, offset = "", 1, 0
+    for block in chain(source.blocks(), ["\n\n"]):
+        searched = max(text.rfind("\n"), 0)  # no Doc ends earlier
+        text += block
+        stops = [found.end() for found in doc_end.finditer(text, searched)]
+        parts = [text[start:stop] for start, stop in pairwise([0, *stops, len(text)])]
+        *parts, text = chain.from_iterable(_split(part, max_length) for part in parts)
+        for part in parts:
+            if kept := part.rstrip():
+                n_blank = kept.rfind("\n", 0, len(kept) - len(kept.lstrip())) + 1
+                yield Record(kept[n_blank:], line + kept.count("\n", 0, n_blank), offset + n_blank)
+            line, offset = line + part.count("\n"), offset + len(part)
 
 
 def _split(text: str, max_length: int) -> list[str]:
     parts, start = [], 0
-    while len(text) - start > max_length:
+    length = len(text.rstrip()) if len(text) < 2 * max_length else len(text)
+    while length - start > max_length:
         limit = start + max_length
         matches = (pattern.match(text, start + max_length // 2, limit) for pattern in _BREAKS)
         found = next(filter(None, matches), None) or _BREAKS[-1].match(text, start, limit)

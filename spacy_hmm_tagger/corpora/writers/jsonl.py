@@ -68,8 +68,15 @@ def _text_and_tokens(own: dict[int, list[str]], spaces: list[int]) -> dict[str, 
     parts = [word + " " if space else word for word, space in zip(own[ORTH], spaces)]
     rows = zip(own[ORTH], accumulate(map(len, parts), initial=0), own[TAG], own[POS], own[LEMMA])
     tokens = [
-        {"id": i, "text": word, "start": at, "end": at + len(word)}
-        | {"tag": tag, "pos": pos, "lemma": lemma}
+        {
+            "id": i,
+            "text": word,
+            "start": at,
+            "end": at + len(word),
+            "tag": tag,
+            "pos": pos,
+            "lemma": lemma,
+        }
         for i, (word, at, tag, pos, lemma) in enumerate(rows)
     ]
     return {"text": "".join(parts), "tokens": tokens}
