@@ -1,9 +1,9 @@
 """Sentences as flat arrays, the form in which models see text."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, chain
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -18,20 +18,36 @@ class Sentences:
         depends on a word alone can be cached in a `PerWord`.
     ids: int32 (n_words,), indices into `words`.
     offsets: int64 (n_sentences + 1,); sentence s is ids[offsets[s]:offsets[s + 1]].
+    annotations: other attributes of each word, such as its tag, each as strings and ids.
     """
 
     words: list[str]
     ids: np.ndarray
     offsets: np.ndarray
+    annotations: dict[str, tuple[list[str], np.ndarray]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> "Sentences":
         """Number the words of plain sentences."""
         kept = [sentence for sentence in sentences if sentence]
-        index: dict[str, int] = {}
-        ids = [index.setdefault(word, len(index)) for word in chain.from_iterable(kept)]
+        index, ids = number(chain.from_iterable(kept))
         offsets = [0, *accumulate(map(len, kept))]
-        return cls(list(index), np.array(ids, np.int32), np.array(offsets, np.int64))
+        return cls(list(index), ids.astype(np.int32), np.array(offsets, np.int64))
+
+    def slices(self, n_words: int) -> Iterator[tuple[slice, "Sentences"]]:
+        """Whole sentences, about `n_words` words at a time, each with its place in `ids`."""
+        cuts = np.searchsorted(self.offsets, np.arange(0, len(self.ids), n_words))
+        for first, last in pairwise(sorted({*cuts.tolist(), len(self.offsets) - 1})):
+            words = slice(self.offsets[first], self.offsets[last])
+            offsets = self.offsets[first : last + 1] - words.start
+            others = {name: (text, ids[words]) for name, (text, ids) in self.annotations.items()}
+            yield words, Sentences(self.words, self.ids[words], offsets, others)
+
+
+def number(words: Iterable[str]) -> tuple[dict[str, int], np.ndarray]:
+    """Number the distinct words in order of appearance; and the number of each word, int64."""
+    index: dict[str, int] = {}
+    return index, np.array([index.setdefault(word, len(index)) for word in words], np.int64)
 
 
 _FULL_STOPS = ".!?。।！？｡॥؟۔"

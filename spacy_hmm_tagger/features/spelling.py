@@ -22,7 +22,7 @@ _SCRIPTS = {"CJK": HAN, "HIRAGANA": HIRAGANA, "KATAKANA": KATAKANA}
 _kind_of_code = np.zeros(0x110000, np.uint16)  # filled as characters turn up
 
 
-def _kind(character: str) -> int:
+def character_kind(character: str) -> int:
     if character.isupper():
         return UPPER
     if character.islower() or "\u0300" <= character <= "\u036f":  # or an accent on a letter
@@ -46,7 +46,7 @@ def fold(word: str) -> str:
 
 
 class Spelling:
-    """The characters of some words, none of them empty, end to end."""
+    """The characters of some words, end to end. Only `keys` takes an empty word."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
@@ -66,7 +66,7 @@ class Spelling:
         if kinds.all():
             return kinds
         for code in np.unique(self.codes[kinds == 0]).tolist():
-            _kind_of_code[code] = _kind(chr(code))
+            _kind_of_code[code] = character_kind(chr(code))
         return _kind_of_code[self.codes]
 
     @property

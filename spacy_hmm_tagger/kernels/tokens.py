@@ -98,7 +98,7 @@ def split_sentences(
 def choose_readings(
     ids: np.ndarray, offsets: np.ndarray, case_votes: np.ndarray, readings: np.ndarray
 ) -> None:
-    """Give each word the reading 2 * id, or 2 * id + 1 where its sentence's letter case says nothing.
+    """Give each word the reading 2 * id, or 2 * id + 1 where its sentence's case says nothing.
 
     That is so where no word has a capital, or the words' votes add up to two or more.
 

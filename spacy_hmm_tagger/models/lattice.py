@@ -38,6 +38,11 @@ class Transitions(NamedTuple):
         labels = np.arange(len(log_scores) - 1, dtype=np.int32)
         return cls(log_scores, np.tile(labels, (len(log_scores), 1)), labels)
 
+    @classmethod
+    def none(cls, n_labels: int) -> "Transitions":
+        """For a model that labels each word on its own."""
+        return cls.first_order(np.zeros((n_labels + 1, n_labels + 1), np.float32))
+
 
 class Lattice:
     """The nodes of one forward pass over some sentences.
@@ -147,9 +152,10 @@ class LatticeModel(TagModel):
     ) -> list[tuple[np.ndarray, float]]:
         log_partition = self._wide(sentences, pins, summing=True).posteriors()[1].sum()
         paths = best_paths(self._wide(sentences, pins, summing=False), n)
-        if not np.array_equal(paths[0][0], self.predict(sentences, pins)):
+        narrow = self.viterbi(sentences, pins)
+        if not np.array_equal(paths[0][0], narrow.best_labels()):
             # Rarely the wider search finds more. The first tagging must be the one on the Doc.
-            paths = best_paths(self.viterbi(sentences, pins), n)
+            paths = best_paths(narrow, n)
         return [(labels, min(float(score - log_partition), 0.0)) for labels, score in paths]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...features.sentences import number
 from ...features.spelling import UPPER, Spelling
 from ...serialize import Saved
 from ..tagging import MAX_LABELS, UNLABELLED, LabelledSentences
@@ -118,12 +119,6 @@ def tally(columns: list[np.ndarray], sizes: list[Any], weights: Any = None) -> n
         distinct, index = np.unique(cells, return_inverse=True)
         counts = np.bincount(index, weights)
     return np.stack([*np.unravel_index(distinct, sizes), counts], axis=1).astype(np.int32)
-
-
-def number(words: Any) -> tuple[dict[str, int], np.ndarray]:
-    """Number the distinct words in order of appearance; and the number of each word."""
-    index: dict[str, int] = {}
-    return index, np.array([index.setdefault(word, len(index)) for word in words], np.int64)
 
 
 def word_groups(spelling: Spelling, own_words: dict[str, int], capitals: bool) -> np.ndarray:

@@ -4,11 +4,12 @@ import numpy as np
 
 from ... import kernels
 from ...features.cache import PerWord, RaggedPerWord
+from ...features.casing import CaseReader
 from ...features.keys import KeyIndex, combine
-from ...features.sentences import Sentences
-from ...features.spelling import CASED, LOWER, UPPER, Spelling, fold
+from ...features.sentences import Sentences, number
+from ...features.spelling import CASED, UPPER, Spelling, fold
 from ..lattice import Candidates
-from .counts import FIRST_OWN, Counts, number, tally, word_groups
+from .counts import FIRST_OWN, Counts, tally, word_groups
 
 _MAX_CANDIDATES = 20
 _RARE = 10  # unknown words resemble those seen at most this often
@@ -63,7 +64,7 @@ class GuessedEmissions:
         self._log_priors = _PRIOR_POWER * np.log(state_counts / state_counts.sum())
         self._count_rows(counts)
         self._lists = RaggedPerWord(self._list_candidates, lists_per_word=2)
-        self._votes = PerWord(self._case_votes)
+        self._readings = CaseReader(self._judge_case)
 
     def _count_rows(self, counts: Counts) -> None:
         """Make the rows of label counts: an empty one, then affixes, words and folded words."""
@@ -132,35 +133,16 @@ class GuessedEmissions:
         )
         return offsets, states[: offsets[-1]], scores[: offsets[-1]]
 
-    def _case_votes(self, words: list[str]) -> np.ndarray:
-        """What `kernels.hmm.choose_lists` needs to know about each word's letter case."""
-        votes = np.zeros((len(words), 3), np.int8)
-        if not self._lowercase:
-            cases = Spelling(words).all_kinds & CASED
-            votes[:, :2] = _VOTES_BY_CASE[cases]
-            mixed = np.flatnonzero(cases == CASED)
-            votes[mixed, 1] = [self._title_vote(words[i]) for i in mixed.tolist()]
-            votes[mixed, 2] = [words[i] not in self._word_rows for i in mixed.tolist()]
-        return votes
-
-    def _title_vote(self, word: str) -> int:
-        """1 for a common word that is capitalised as in a title, -1 where that makes it a name."""
-        lower = self._word_rows.get(word.lower())
+    def _judge_case(self, word: str) -> tuple[int, bool]:
+        """A capital is a title's if it leaves a common word's label as it is; see `CaseReader`."""
+        own, lower = self._word_rows.get(word), self._word_rows.get(word.lower())
         if lower is None:
-            return 0
-        own = self._word_rows.get(word, lower)
-        return 1 if self._commonest[own] == self._commonest[lower] else -1
+            return 0, own is None
+        return 1 if self._commonest[own or lower] == self._commonest[lower] else -1, own is None
 
     def candidates(self, sentences: Sentences) -> Candidates:
-        lists = np.empty(len(sentences.ids), np.int32)
-        votes = self._votes(sentences.words)
-        kernels.hmm.choose_lists(sentences.ids, sentences.offsets, votes, lists)
+        lists = 2 * sentences.ids + 1 if self._lowercase else self._readings(sentences)
         return Candidates(lists, *self._lists(sentences.words))
-
-
-# A word in capitals votes for ignoring its sentence's case, and one in lower case against.
-_VOTES_BY_CASE = np.zeros((CASED + 1, 2), np.int8)
-_VOTES_BY_CASE[[UPPER, LOWER, CASED]] = [(1, 1), (0, -3), (1, 0)]
 
 
 def _affix_keys(spelling: Spelling) -> np.ndarray:

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...errors import check_choice, check_flag, check_range
-from ...features.sentences import Sentences
+from ...features.sentences import Sentences, number
 from ...features.spelling import fold
 from ...serialize import Saved
 from ..lattice import Candidates, LatticeModel, apply_pins
 from ..tagging import Label, LabelledSentences, Pins, TagTrainer, label_fields, restore_labels
-from .counts import MAX_OWN_WORDS, Counts, number
+from .counts import MAX_OWN_WORDS, Counts
 from .emissions import CountedEmissions, GuessedEmissions
 from .transitions import estimate_transitions
 

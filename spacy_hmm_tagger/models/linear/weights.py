@@ -30,7 +30,7 @@ class Weights:
     def of_cells(
         cls, n_rows: int, n_outputs: int, cells: np.ndarray, values: np.ndarray, dense: Any = None
     ) -> "Weights":
-        """From the sorted cells, row * n_outputs + output. The rows in `dense`, a mask, hold all."""
+        """From the sorted cells, row * n_outputs + output. Rows in the mask `dense` hold all."""
         rows, columns = np.divmod(cells, n_outputs)
         lengths = np.bincount(rows, minlength=n_rows)
         places = np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]
