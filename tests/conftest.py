@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,3 +23,26 @@ def data():
     if not folder:
         pytest.skip("SPACY_HMM_TAGGER_DATA is not set")
     return Path(folder).resolve()
+
+
+# Not for the session: Playwright's event loop would stop other tests from starting their own.
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, as a Playwright `Browser` that can reach this computer alone."""
+    chromium = shutil.which("chromium")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        yield playwright.chromium.launch(executable_path=chromium, args=[offline, "--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    """A new Playwright `Page`. An uncaught error in one of its scripts fails the test."""
+    errors = []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert not errors
