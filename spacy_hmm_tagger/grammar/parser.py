@@ -55,7 +55,8 @@ def parse_grammar(text: str) -> list[Stage]:
 
 def parse_pattern(text: str) -> Pattern:
     """A pattern without a label or a rule's braces, such as `<V.*><TO><V.*>`."""
-    parts, budget = [], _Budget()
+    parts: list[Pattern] = []
+    budget = _Budget()
     for line in _lines(text):
         symbols = line.symbols()
         if symbols[0].kind != END:

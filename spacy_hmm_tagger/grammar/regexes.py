@@ -18,7 +18,9 @@ CHARACTERS = ("LITERAL", "NOT_LITERAL", "ANY", "IN")
 REPEATS = ("MAX_REPEAT", "MIN_REPEAT")
 LOOKS = ("ASSERT", "ASSERT_NOT")
 _MAX_DEPTH = 50
-_MAX_SPELLINGS = 1000
+# Past these, a regex is run and not spelt out.
+_MAX_COMBINATIONS = 100
+_MAX_SPELT_LENGTH = 100
 _ESCAPE_OR_DOLLAR = re.compile(r"(\\.)|\$", re.DOTALL)
 
 
@@ -100,7 +102,8 @@ def _spell(items: Any) -> tuple[set[str], bool]:
     strings, is_list = {""}, True
     for operator, argument in items:
         endings, all_endings = _spell_item(str(operator), argument)
-        if len(strings) > 1 and len(strings) * len(endings) > _MAX_SPELLINGS:
+        too_many = len(strings) > 1 and len(strings) * len(endings) > _MAX_COMBINATIONS
+        if too_many or max(map(len, strings), default=0) > _MAX_SPELT_LENGTH:
             return set(), False
         strings = {string + ending for string in strings for ending in endings}
         is_list = is_list and all_endings

@@ -16,6 +16,8 @@ reach: uint64 (2 * n_nodes, width); row 2n holds the bits that node n reaches wi
 before: uint64 (64 * width, width), for each bit the tests that it can follow.
 """
 
+from typing import Any
+
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
@@ -65,81 +67,41 @@ def find_chunks(
     pieces = np.empty((longest + 1, 5), np.int32)
     made = np.empty((len(chunks), 5), np.int32)
     live = np.empty((longest + 1, widest), np.uint64)
-    n_chunks = n_given = 0
+    # Not a literal 0, for which Numba would compile each helper a second time.
+    zero: Any = np.int64(0)
+    n_chunks = n_given = zero
     for s in range(len(offsets) - 1):
-        first_word, end_word = offsets[s], offsets[s + 1]
-        n_pieces = n_made = 0
-        word = first_word
-        while word < end_word:
-            pieces[n_pieces, FIRST_WORD] = word
-            pieces[n_pieces, LABEL] = -1
-            pieces[n_pieces, STATE] = OUTSIDE
-            if n_given < len(given) and given[n_given, START] == word:
-                pieces[n_pieces, LABEL] = given[n_given, CHUNK_LABEL]
-                word = given[n_given, END] - 1
-                n_given += 1
-            word += 1
-            n_pieces += 1
-        pieces[n_pieces, FIRST_WORD] = end_word
-        for word in range(end_word - first_word):
-            pieces[word, NEWEST] = -1
-
+        n_pieces, n_given = _begin_sentence(pieces, offsets[s], offsets[s + 1], given, n_given)
+        n_made = zero
         for _ in range(n_loops):
             n_made_before = n_made
             for step in range(len(steps)):
-                kind, rule = steps[step, 0], steps[step, 1]
+                kind = steps[step, 0]
                 pieces[n_pieces, STATE] = OUTSIDE
                 if kind == END_STAGE:
-                    n_pieces, n_made = _end_stage(pieces, n_pieces, rule, made, n_made)
+                    n_pieces, n_made = _end_stage(pieces, n_pieces, steps[step, 1], made, n_made)
                     if n_chunks + n_made > len(chunks):
                         return -1
                     continue
-                match_bit = np.uint64(1) << np.uint64(steps[step, 3] & 63)
-                entry_row, low = 2 * steps[step, 2] + 1, steps[step, 4]
-                width = steps[step, 5] - low
                 # No match crosses the edge of a chunk, so each stretch is matched alone.
-                stop = 0
+                stop = zero
                 while stop < n_pieces:
-                    start = stop
-                    is_chunk = pieces[start, STATE] != OUTSIDE
-                    stop += 1
-                    while stop < n_pieces and pieces[stop, STATE] == (
-                        INSIDE if is_chunk else OUTSIDE
-                    ):
+                    start, stop = stop, stop + 1
+                    rest = OUTSIDE if pieces[start, STATE] == OUTSIDE else INSIDE
+                    while stop < n_pieces and pieces[stop, STATE] == rest:
                         stop += 1
-                    if is_chunk == (kind <= LEAD):
+                    if (rest == OUTSIDE) != (kind <= LEAD):
                         continue
-                    for w in range(width):
-                        live[stop, w] = 0
                     at_end = stop == n_pieces or kind == MERGE_LEFT
-                    live[stop, 0] = match_bit * np.uint64(3 if at_end else 1)
-                    # Most stretches hold no match, and need no walk.
-                    starts = reach[entry_row, low] & live[stop, 0]
-                    for i in range(stop - 1, start - 1, -1):
-                        word, label = pieces[i, FIRST_WORD], pieces[i, LABEL]
-                        for w in range(width):
-                            live[i, w] = 0
-                        for w in range(width):
-                            bits = live[i + 1, w]
-                            while bits:
-                                bit = 64 * (low + w) + np.int64(trailing_zeros(bits))
-                                bits &= bits - np.uint64(1)
-                                for v in range(width):
-                                    live[i, v] |= before[bit, low + v]
-                        for w in range(width):
-                            if label < 0:
-                                live[i, w] &= word_bits[word_ids[word], low + w]
-                                live[i, w] &= tag_bits[tag_ids[word], low + w]
-                            else:
-                                live[i, w] &= label_bits[label, low + w]
-                            starts |= live[i, w] & reach[entry_row, low + w]
-                        live[i, 0] |= match_bit
-                    if starts or kind >= MERGE_LEFT:
+                    may_match = _mark_live(
+                        steps, step, reach, before, label_bits, word_ids, word_bits, tag_ids,
+                        tag_bits, live, pieces, start, stop, at_end,
+                    )  # fmt: skip
+                    if may_match or kind >= MERGE_LEFT:
                         _apply(steps, step, nodes, reach, live, pieces, start, stop)
             if n_made == n_made_before:
                 break
-
-        for word in range(end_word - first_word):
+        for word in range(offsets[s + 1] - offsets[s]):
             chunk = pieces[word, NEWEST]
             while chunk >= 0:
                 for column in range(INNER):
@@ -147,6 +109,74 @@ def find_chunks(
                 n_chunks += 1
                 chunk = made[chunk, INNER]
     return n_chunks
+
+
+@kernel
+def _begin_sentence(
+    pieces: np.ndarray, first_word: int, end_word: int, given: np.ndarray, n_given: int
+) -> tuple[int, int]:
+    """Lay out a sentence's pieces. Returns their number, and that of the given ones used so far."""
+    n_pieces = 0
+    next_piece = first_word
+    for word in range(first_word, end_word):
+        pieces[word - first_word, NEWEST] = -1
+        if word < next_piece:
+            continue
+        pieces[n_pieces, FIRST_WORD] = word
+        pieces[n_pieces, LABEL] = -1
+        pieces[n_pieces, STATE] = OUTSIDE
+        if n_given < len(given) and given[n_given, START] == word:
+            pieces[n_pieces, LABEL] = given[n_given, CHUNK_LABEL]
+            next_piece = given[n_given, END]
+            n_given += 1
+        n_pieces += 1
+    pieces[n_pieces, FIRST_WORD] = end_word
+    return n_pieces, n_given
+
+
+@kernel
+def _mark_live(
+    steps: np.ndarray,
+    step: int,
+    reach: np.ndarray,
+    before: np.ndarray,
+    label_bits: np.ndarray,
+    word_ids: np.ndarray,
+    word_bits: np.ndarray,
+    tag_ids: np.ndarray,
+    tag_bits: np.ndarray,
+    live: np.ndarray,
+    pieces: np.ndarray,
+    start: int,
+    stop: int,
+    at_end: bool,
+) -> bool:
+    """The backward pass over one stretch. Returns False if no match can start in it."""
+    entry_row, low = 2 * steps[step, 2] + 1, steps[step, 4]
+    width = steps[step, 5] - low
+    match_bit = np.uint64(1) << np.uint64(steps[step, 3] & 63)
+    for w in range(width):
+        live[stop, w] = 0
+    live[stop, 0] = match_bit * np.uint64(3 if at_end else 1)
+    starts = reach[entry_row, low] & live[stop, 0]
+    for i in range(stop - 1, start - 1, -1):
+        word, label = pieces[i, FIRST_WORD], pieces[i, LABEL]
+        for w in range(width):
+            if label < 0:
+                passes = word_bits[word_ids[word], low + w] & tag_bits[tag_ids[word], low + w]
+            else:
+                passes = label_bits[label, low + w]
+            leads_on = np.uint64(0)
+            for v in range(width if passes else 0):
+                bits = live[i + 1, v]
+                while bits:
+                    bit = np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
+                    leads_on |= before[64 * (low + v) + bit, low + w]
+                    bits &= bits - np.uint64(1)
+            live[i, w] = passes & leads_on
+            starts |= live[i, w] & reach[entry_row, low + w]
+        live[i, 0] |= match_bit
+    return starts != 0
 
 
 @kernel

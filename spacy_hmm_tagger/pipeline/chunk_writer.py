@@ -51,7 +51,8 @@ class ChunkWriter:
         chunks: integer (n_chunks, 3 or more), each a start and an end, in words of the batch, and a
             label index; ordered by start.
         """
-        docs, key, ids = batch.docs, self.spans_key, self._label_ids
+        docs: Sequence[Any] = batch.docs
+        key, ids = self.spans_key, self._label_ids
         # Each time: the Vocab may be another pipeline's, or may have left a memory zone.
         add_string = docs[0].vocab.strings.add
         for label in self._labels:

@@ -129,7 +129,7 @@ def _realign(group: SpanGroup) -> None:
     spans = widened_chunks(doc, chunks)
     if len(spans) == len(chunks):
         for i, span in enumerate(spans):
-            group[i] = span
+            group[i] = span  # type: ignore[index]
     else:  # spaCy's `del group[i]` removes the wrong span
         group.from_bytes(SpanGroup(doc, name=group.name, attrs=group.attrs, spans=spans).to_bytes())
     group.attrs[N_TOKENS] = len(doc)

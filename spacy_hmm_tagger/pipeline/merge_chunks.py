@@ -1,6 +1,7 @@
 """The component that turns each chunk into one token."""
 
 from collections.abc import Collection
+from typing import Any
 
 from spacy.attrs import MORPH, POS, TAG
 from spacy.tokens import Doc, Span, SpanGroup
@@ -47,7 +48,7 @@ class ChunkMerger(Component):
 
     def _merge(self, doc: Doc, chunks: list[Span]) -> None:
         side = doc.spans[self._key].attrs.get(HEAD)
-        heads = [head_of(chunk, side) for chunk in chunks]
+        heads: list[Any] = [head_of(chunk, side) for chunk in chunks]
         attrs = [{TAG: head.tag, POS: head.pos, MORPH: head.morph.key} for head in heads]
         groups = {key: (group, anchors(group)) for key, group in doc.spans.items()}
         _merge(doc, list(zip(chunks, attrs)))
@@ -60,7 +61,7 @@ class ChunkMerger(Component):
 
 
 def _surviving(doc: Doc, anchor: Anchored) -> Span | None:
-    """The span after the merge. One that is now a mere part of a token goes, unless it has an id."""
+    """The span after the merge. One that is now a part of a token goes, unless it has an id."""
     span = covering_span(doc, anchor)
     if span is None or len(span) > 1 or anchor.id:
         return span

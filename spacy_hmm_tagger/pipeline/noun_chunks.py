@@ -15,7 +15,7 @@ Hook = Callable[[Any], Iterable[tuple[int, int, int]]]
 
 
 class NounChunks:
-    """Yields the `NP` chunks that contain no other. Pickled with every Doc, so it holds no model."""
+    """Yields the `NP` chunks that contain no other. Pickled with every Doc, so kept small."""
 
     def __init__(self, key: str, previous: Hook | None) -> None:
         self.key = key

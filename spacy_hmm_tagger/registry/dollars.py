@@ -12,14 +12,16 @@ from spacy.language import Language
 _STAND_IN = r"\u0024"
 
 
-def read_setting(nlp: Language, name: str, key: str, value: Any) -> Any:
+def read_setting(value: Any) -> Any:
     """A factory's setting as it was meant."""
-    config = nlp._config
-    # While a pipeline is built from a file, its config already holds the setting, as written.
-    written = config.get("components", {}).get(name, {}).get(key)
-    if not config.is_interpolated and written is not None and "$" in str(written):
-        value = _map_strings(value, lambda text: text.replace("$$", "$"))
-    return _map_strings(value, lambda text: text.replace(_STAND_IN, "$"))
+    return _map_strings(value, _unescape)
+
+
+def _unescape(text: str) -> str:
+    # A config file may double each `$`. Where one stands alone, as in <PP$|PP$$>, it did not.
+    if "$" not in text.replace("$$", ""):
+        text = text.replace("$$", "$")
+    return text.replace(_STAND_IN, "$")
 
 
 def keep_setting(nlp: Language, name: str, key: str, value: Any) -> None:

@@ -32,7 +32,7 @@ def make_regex_chunker(
 ) -> Callable:
     from ..pipeline.regex_chunker import RegexChunker  # the parser would slow every spacy.blank
 
-    grammar = read_setting(nlp, name, "grammar", grammar)
+    grammar = read_setting(grammar)
     chunker = RegexChunker(
         nlp.vocab,
         name,
@@ -53,7 +53,7 @@ def make_relation_finder(
 ) -> Callable:
     from ..pipeline.relations import RelationFinder
 
-    patterns = read_setting(nlp, name, "patterns", patterns)
+    patterns = read_setting(patterns)
     finder = RelationFinder(nlp.vocab, name, patterns, spans_key)
     keep_setting(nlp, name, "patterns", patterns)
     return finder
