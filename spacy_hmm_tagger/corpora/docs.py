@@ -13,24 +13,22 @@ from spacy.attrs import (
     ENT_TYPE,
     HEAD,
     IDS,
-    LEMMA,
     ORTH,
-    POS,
     SENT_START,
     SPACY,
-    TAG,
 )
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..features.table import StringTable
 from ..pipeline.batch import Batcher
-from ..pipeline.chunks import set_chunks
+from ..pipeline.chunks import set_chunks, set_spans
+from ..pipeline.relations import RELATIONS_KEY
 from .files import PathLike, error_at
 from .noun_phrases import climb
-from .pieces import CONLLU, FIELDS, ORIGIN, ROW, Gold, Piece, Record
+from .pieces import CATS_IN_FIELDS, CONLLU, FIELDS, ORIGIN, Gold, Piece, Record
 from .readers.rows import Row
 from .reading import parse_record, read_pieces
 from .treebank import parse_treebank
@@ -107,8 +105,8 @@ def _note_origin(doc: Doc, record: Record, piece: Piece) -> None:
     if isinstance(row := record.data, Row):
         doc.cats.update(row.cats)
         doc.user_data[FIELDS] = row.fields
-        is_in_fields = row.cats and not row.tokens
-        doc.user_data[ROW] = {"text": row.text_column, "cats": row.cats if is_in_fields else None}
+        if row.cats and not row.tokens:
+            doc.user_data[CATS_IN_FIELDS] = row.cats
 
 
 def _unpack(piece: Piece, vocab: Vocab) -> Iterator[Doc]:
@@ -142,6 +140,9 @@ def _make_doc(gold: Gold, vocab: Vocab) -> Doc:
     doc.from_array([SENT_START], starts)
     for key, spans in gold.spans.items():
         set_chunks(doc, key, *(zip(*spans) if spans else ((), (), ())))
+    if gold.relations:
+        ends = [Span(doc, *end, span_id=label) for label, *pair in gold.relations for end in pair]
+        set_spans(doc, RELATIONS_KEY, ends, None)
     return doc
 
 
@@ -186,22 +187,23 @@ def unannotated(doc: Doc, *, sentences: bool = True) -> Doc:
     if sentences:
         copy.from_array([SENT_START], starts)
     notes = doc.user_data
-    copy.user_data.update({key: notes[key] for key in (ORIGIN, CONLLU, FIELDS) if key in notes})
-    if ROW in notes:
-        copy.user_data[ROW] = {**notes[ROW], "cats": None}
+    copy.user_data.update({key: notes[key] for key in (ORIGIN, FIELDS) if key in notes})
+    if CONLLU in notes:
+        copy.user_data[CONLLU] = {**notes[CONLLU], "is_gold": False}
     return copy
+
+
+@cache
+def _blank() -> Language:
+    return spacy.blank("xx")
 
 
 def plain_words(piece: Piece) -> Iterator[Gold]:
     """The words and sentences of a piece that has to be read through Docs."""
-    attrs = {"TAG": TAG, "POS": POS, "LEMMA": LEMMA}
-    batcher, table = Batcher(list(attrs.values())), StringTable()
-    for doc in piece_docs(piece, spacy.blank("xx")):
+    attrs = {name: IDS[name] for name in ("ORTH", "TAG", "POS", "LEMMA")}
+    batcher, tables = Batcher(list(attrs.values())), {name: StringTable() for name in attrs}
+    for doc in piece_docs(piece, _blank()):
         batch = batcher([doc])
-
-        def spell(attr: int) -> list[str]:
-            ids = batch.index(attr, table).tolist()  # noqa: B023 (called at once)
-            return [table.strings[i] for i in ids]
-
-        strings = {name: spell(attr) for name, attr in attrs.items()}
-        yield Gold(spell(ORTH), batch.sentences.offsets.tolist(), strings=strings)
+        ids = {name: batch.index(attr, tables[name]).tolist() for name, attr in attrs.items()}
+        strings = {name: [tables[name].strings[i] for i in ids[name]] for name in attrs}
+        yield Gold(strings.pop("ORTH"), batch.sentences.offsets.tolist(), strings=strings)

@@ -9,6 +9,7 @@ from .files import PathLike, Source, extension
 from .labels import has_known_tags
 from .options import Options
 from .readers.iob import is_span_column, sample_rows
+from .readers.tagged import is_paired
 
 READ_FORMATS = ("conllu", "tagged", "pairs", "iob", "csv", "jsonl", "folders", "text", "spacy")
 WRITE_FORMATS = ("conllu", "tagged", "pairs", "iob", "jsonl", "csv", "tsv", "chunks", "spacy")
@@ -16,13 +17,14 @@ WRITE_FORMATS = ("conllu", "tagged", "pairs", "iob", "jsonl", "csv", "tsv", "chu
 _ALIASES = {".iob2": "iob", ".bio": "iob", ".ndjson": "jsonl", ".json": "jsonl"}
 _BY_EXTENSION = {f".{name}": name for name in WRITE_FORMATS} | _ALIASES
 
-_CONLLU_ROW = re.compile(r"\s*[0-9][-.0-9]*((\t[^\t]*){7,}|( +\S+){5} +([0-9]+|_)( +\S+){3}\s*$)")
+_CONLLU_ROW = re.compile(r"\s*[0-9][-.0-9]*( *(\t[^\t]*){7,}|( +\S+){5} +([0-9]+|_)( +\S+){3}\s*$)")
 _CONLLU_COMMENT = re.compile(r"# *(sent_id *=|text *=|newdoc\b)")
 _CSV_HEADER = re.compile(
     r'(?i)("?\w*"?[,;\t])*"?(text"?[,;\t]"?label|label"?[,;\t]"?text)"?([,;\t]|$)'
 )
 # Neither a web address nor a date.
 _TAGGED_WORD = re.compile(r"(?!\w+://[^/]*(/[^A-Z]*)?$).+/(?![0-9]+$)[^/]{1,40}")
+_SURE_LABEL = re.compile(r"O|[BILUES]-[A-Z]\S+")
 _TAG = re.compile(r"[!-`{-~]+")  # ASCII without small letters
 
 
@@ -68,7 +70,14 @@ def _has_span_column(lines: list[str]) -> bool:
     n_lines = sum(1 for line in lines if line.strip() and line[0] not in "#-")
     if 2 * len(rows) <= n_lines:
         return False
-    return any(is_span_column(cells) and set(cells) != {"o"} for cells in list(zip(*rows))[1:])
+    if len(rows) < 3:  # "e-mail" and "o" are also words
+        return len(rows[0]) in range(2, 6) and all(_SURE_LABEL.fullmatch(row[-1]) for row in rows)
+    columns = list(zip(*rows))[1:]
+    return any(is_span_column(cells) and _are_labels(set(cells)) for cells in columns)
+
+
+def _are_labels(cells: set[str]) -> bool:
+    return any(map(_SURE_LABEL.fullmatch, cells)) or ("o" in cells and len(cells) > 1)
 
 
 def _annotated_format(source: Source, lines: list[str]) -> str | None:
@@ -76,8 +85,8 @@ def _annotated_format(source: Source, lines: list[str]) -> str | None:
     if 2 * sum(1 for line in data if _CONLLU_ROW.match(line)) > len(data):
         return "conllu"
     tokens = "".join(lines).split()[:200]
-    share = sum(1 for token in tokens if _TAGGED_WORD.fullmatch(token)) / max(len(tokens), 1)
-    if share > 0.7:
+    tags = [token.rpartition("/")[2] for token in tokens if _TAGGED_WORD.fullmatch(token)]
+    if len(tags) > 0.7 * len(tokens) and (len(tokens) > len(lines) or _TAG.fullmatch(tags[0])):
         return "tagged"
     if _has_span_column(lines) or (lines and lines[0].startswith("-DOCSTART-")):
         return "iob"
@@ -85,31 +94,35 @@ def _annotated_format(source: Source, lines: list[str]) -> str | None:
         return "conllu"
     if found := _paired_format(source, [line.split() for line in data]):
         return found
-    if share > 0.4 and len(tokens) > 2:
+    if len(tags) > max(0.4 * len(tokens), 1):
         raise _ambiguous(source, "tagged")
     return None
 
 
 def _paired_format(source: Source, rows: list[list[str]]) -> str | None:
-    """The format in which every other item is a tag, if that is so."""
-    even = [row for row in rows if len(row) % 2 == 0 or len(row) > 1000]
-    if 2 * len(even) < len(rows):
+    """The format in which every other item is a tag, if most lines have it."""
+    # A line with a mistake must not turn the file into raw text: the reader will name it.
+    paired = [row for row in rows if is_paired(row) and _may_be_tags(row[1::2])]
+    if 2 * len(paired) < len(rows):
         return None
-    words = [word for row in even for word in row[::2]]
-    tags = [tag for row in even for tag in row[1::2]]
+    words = [word for row in paired for word in row[::2]]
+    tags = [tag for row in paired for tag in row[1::2]]
     if not any(tag[0].isalpha() for tag in tags):
         return None
-    found = "iob" if len(even) > 2 and all(len(row) == 2 for row in even) else "pairs"
-    in_capitals = all(map(_TAG.fullmatch, tags))
-    words_differ = not all(map(_TAG.fullmatch, words))
-    if has_known_tags(tags) and (len(set(tags)) > 2 or (in_capitals and words_differ)):
+    found = "iob" if len(paired) > 2 and all(len(row) == 2 for row in paired) else "pairs"
+    stand_out = all(map(_TAG.fullmatch, tags)) and not all(map(_TAG.fullmatch, words))
+    if has_known_tags(tags) and (len(set(tags)) > 2 or stand_out):
         return found
-    repeats = len(tags) >= 20 and 2 * len(set(tags)) < len(set(words))
-    if repeats and len(even) > 0.9 * len(rows) and (len(rows) > 5 or in_capitals):
+    repeat = len(tags) >= 20 and 2 * len(set(tags)) < len(set(words))
+    if repeat and stand_out:
         return found
-    if in_capitals and words_differ and len(tags) > 2:
+    if (repeat and len(paired) == len(rows) > 5) or (stand_out and len(tags) > 2):
         raise _ambiguous(source, found)
     return None
+
+
+def _may_be_tags(items: list[str]) -> bool:
+    return not any(item[0].islower() for item in items) or has_known_tags(items)
 
 
 def _ambiguous(source: Source, candidate: str) -> InputError:

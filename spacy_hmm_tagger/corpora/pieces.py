@@ -15,7 +15,7 @@ CHUNKS_KEY = "chunks"
 ORIGIN = "spacy_hmm_tagger.origin"
 CONLLU = "spacy_hmm_tagger.conllu"
 FIELDS = "fields"
-ROW = "spacy_hmm_tagger.row"
+CATS_IN_FIELDS = "spacy_hmm_tagger.cats"
 
 # In a file of columns, "#" is also a word.
 _COMMENT = r"#(?!\t| +(#|\S+ +(O|_|[BI]-\S+))\s)"
@@ -78,6 +78,7 @@ class Gold:
     spans: dict[str, list[Phrase]] = field(default_factory=dict)
     ents: list[Phrase] | None = None
     unknown_ents: list[int] = field(default_factory=list)
+    relations: list[tuple[str, Phrase, Phrase]] = field(default_factory=list)
     user_data: dict[str, Any] = field(default_factory=dict)
 
 

@@ -125,7 +125,7 @@ class _Corpus:
         elif format == "folders":
             content = "".join(source.blocks())
             fields = {"file": source.path.relative_to(self.root).as_posix(), "text": content}
-            yield Record(content, 1, data=Row(fields, "text", {}))
+            yield Record(content, 1, data=Row(fields, {}))
         elif format == "spacy":
             with open_bytes(source.path) as stream:
                 data = stream.read()

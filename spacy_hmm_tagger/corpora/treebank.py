@@ -39,6 +39,7 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
     gold.user_data[CONLLU] = {
         "text": record.text,
         "joined": [multiword.start for multiword in joined],
+        "is_gold": True,
         "derived": gold.spans[CHUNKS_KEY] if derived else None,
     }
     return gold

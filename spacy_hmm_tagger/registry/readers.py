@@ -27,12 +27,13 @@ def make_corpus(
 ) -> Callable[[Language], Iterator[Example]]:
     """`read_docs` as Examples, whose predicted side has the gold tokens and no annotation."""
     options = dict(locals())  # spaCy takes a config's keys from the signature, so no **options
-    if not options.pop("path"):
-        raise InputError("The corpus has no `path`. Give one, as with --paths.train train.conllu.")
+    del options["path"]
 
     def read_examples(nlp: Language) -> Iterator[Example]:
         from ..corpora import read_docs, unannotated
 
+        if not path:
+            raise InputError("The corpus has no `path`. Give one, as in --paths.train FILE.")
         assigned = {attr for name in nlp.pipe_names for attr in nlp.get_pipe_meta(name).assigns}
         # A component that finds sentences is scored on them.
         sentences = "token.is_sent_start" not in assigned

@@ -165,7 +165,7 @@ def _spaces(gold: Gold, texts: dict[int, str]) -> list[bool]:
     for start, stop in pairwise(gold.offsets):
         text, position = " ".join(texts.get(start, "").split()), 0
         for i in range(start, stop - 1):
-            if not text.startswith(gold.words[i], position):
+            if not text.startswith(gold.words[i].replace("\xa0", " "), position):
                 break
             position += len(gold.words[i])
             spaces[i] = text[position : position + 1] == " "

@@ -13,7 +13,7 @@ from ..pieces import Gold, Phrase, Piece, Record
 from .conllu import are_features
 from .rows import LABEL_NAMES, TEXT_NAMES, Row, find_name, usual_name, with_cats
 
-_ANNOTATION = ("tokens", "sents", "spans", "ents")
+_ANNOTATION = ("tokens", "sents", "spans", "ents", "relations")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -31,6 +31,8 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
 
 
 def _load(line: str, file: str, number: int) -> dict[str, Any]:
+    if line.lstrip().startswith("["):
+        raise error_at(file, number, "this is a JSON array. Write one whole object on each line.")
     try:
         fields = json.loads(line)
         if _SURROGATE.search(line):  # half a pair is no character, and spaCy cannot store it
@@ -49,7 +51,7 @@ def _record(line: str, file: str, number: int, options: Options) -> Record:
     names = list(fields)
     given = options.text_column
     text_column = find_name(names, given) if given else usual_name(names, TEXT_NAMES)
-    if text_column is None or not isinstance(fields[text_column], str):
+    if text_column is None or not isinstance(fields[text_column], str | None):
         raise error_at(
             file,
             number,
@@ -57,10 +59,9 @@ def _record(line: str, file: str, number: int, options: Options) -> Record:
             f"{given or 'text'!r}. Name the text's field with `text_column` (--text-column).",
         )
     label_columns = [find_name(names, name) for name in options.label_column]
-    if not label_columns:
-        label_columns = [
-            "cats" if fields.get("cats") else usual_name(_without_cats(names), LABEL_NAMES)
-        ]
+    if not label_columns:  # our own files have "cats", which may be empty
+        others = [name for name in names if name != "cats"]
+        label_columns = ["cats" if fields.get("cats") else usual_name(others, LABEL_NAMES)]
     cats: dict[str, float] = {}
     for name in filter(None, label_columns):
         if (found := _cats(fields[name])) is None:
@@ -71,11 +72,7 @@ def _record(line: str, file: str, number: int, options: Options) -> Record:
     if isinstance(fields.get("tokens"), list) and isinstance(fields.get("spans"), dict):
         tokens = {key: fields.pop(key, None) for key in _ANNOTATION}
         fields.pop("cats", None)
-    return Record(fields[text_column], number, data=Row(fields, text_column, cats, tokens))
-
-
-def _without_cats(names: list[str]) -> list[str]:
-    return [name for name in names if name != "cats"]
+    return Record(fields[text_column] or "", number, data=Row(fields, cats, tokens))
 
 
 def _cats(value: Any) -> dict[str, float] | None:
@@ -102,7 +99,14 @@ def parse(record: Record, piece: Piece) -> Gold:
         ) from None
 
 
-def _gold(text: str, tokens: list, sents: list | None, spans: dict, ents: list | None) -> Gold:
+def _gold(
+    text: str,
+    tokens: list,
+    sents: list | None,
+    spans: dict,
+    ents: list | None,
+    relations: list | None,
+) -> Gold:
     starts = {token["start"]: i for i, token in enumerate(tokens)}
     ends = {token["end"]: i + 1 for i, token in enumerate(tokens)}
     words = [text[token["start"] : token["end"]] for token in tokens]
@@ -117,6 +121,18 @@ def _gold(text: str, tokens: list, sents: list | None, spans: dict, ents: list |
 
     offsets = sorted({0, len(words), *(starts[sent["start"]] for sent in (sents or [])[1:])})
     gold = Gold(words, offsets, spaces, spans={key: phrases(items) for key, items in spans.items()})
+    _read_attributes(gold, tokens)
+    for relation in relations or ():
+        subject, obj = phrases([relation["subject"], relation["object"]])
+        gold.relations.append((str(relation["label"]), subject, obj))
+    if ents or any(token.get("iob") for token in tokens):
+        gold.ents = sorted(phrases(ents or []))
+        gold.unknown_ents = [i for i, token in enumerate(tokens) if token.get("iob") == ""]
+        _require(all(left[1] <= right[0] for left, right in pairwise(gold.ents)))
+    return gold
+
+
+def _read_attributes(gold: Gold, tokens: list[dict[str, Any]]) -> None:
     for key in ("tag", "pos", "lemma", "morph", "dep"):
         if any(values := [token.get(key) or "" for token in tokens]):
             _require(all(isinstance(value, str) for value in values))
@@ -124,11 +140,7 @@ def _gold(text: str, tokens: list, sents: list | None, spans: dict, ents: list |
     _require(set(gold.strings.get("POS", [])) <= SPACY_POS | {""})
     _require(all(map(are_features, set(gold.strings.get("MORPH", [])))))
     if "DEP" in gold.strings:
-        gold.heads = [range(len(words)).index(token["head"]) for token in tokens]
-    if ents:
-        gold.ents = sorted(phrases(ents))
-        _require(all(left[1] <= right[0] for left, right in pairwise(gold.ents)))
-    return gold
+        gold.heads = [range(len(tokens)).index(token["head"]) for token in tokens]
 
 
 def _require(condition: bool) -> None:

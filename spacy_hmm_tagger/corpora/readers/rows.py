@@ -1,6 +1,7 @@
 """What CSV and JSON Lines share: rows with a text, perhaps labels, and other fields."""
 
 import pickle
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from tempfile import SpooledTemporaryFile
@@ -21,13 +22,12 @@ class Row(NamedTuple):
     """A record's data. `tokens` is the annotation that our own JSON Lines hold."""
 
     fields: dict[str, Any]
-    text_column: str
     cats: dict[str, float]
     tokens: Any = None
 
 
 def fold(name: str) -> str:
-    return name.strip().casefold()
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def find_name(names: Iterable[str], wanted: str) -> str | None:
@@ -81,6 +81,6 @@ def _spellings(counts: Counter[str], labels: Sequence[str], file: str) -> dict[s
             "Check `labels`, or name the column with `label_column` (--label-column)."
         )
     spellings: dict[str, str] = {}
-    for label in labels or [label for label, _ in counts.most_common()]:
+    for label in labels or sorted(counts, key=lambda label: (-counts[label], not label.islower())):
         spellings.setdefault(fold(label), label)
     return spellings

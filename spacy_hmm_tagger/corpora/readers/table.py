@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ..files import MAX_LINE, Source, error_at, extension
@@ -25,6 +25,7 @@ FORMULA = re.compile(r"'*(?![-+][0-9.,]+$)(\s*[-+=@]|[\t\r])")
 """Matches a cell that is written after an apostrophe, lest a spreadsheet run it."""
 
 _MAX_TITLE_ROWS = 30
+_SAMPLE_SIZE = 1 << 16
 
 
 class _Layout(NamedTuple):
@@ -37,7 +38,7 @@ class _Layout(NamedTuple):
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    if not "".join(source.head(1 << 16)).strip():
+    if not "".join(source.head(_SAMPLE_SIZE)).strip():
         return iter(())
     layout = _find_layout(source, options)
     text_column = _column(source, layout, options.text_column, "text_column")
@@ -49,7 +50,7 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
     return with_cats(records, options, source.name, bool(label_columns or options.labels))
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False):  # type: ignore[no-untyped-def]
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
@@ -57,7 +58,7 @@ def _find_layout(source: Source, options: Options) -> _Layout:
     """Find the header, below any title, and with it the separator."""
     delimiters = "\t,;|" if extension(source.path) in (".tsv", ".tab") else ",;\t|"
     samples = {
-        delimiter: list(islice(_reader(source.head(), delimiter), _MAX_TITLE_ROWS))
+        delimiter: list(islice(_reader(source.head(_SAMPLE_SIZE), delimiter), _MAX_TITLE_ROWS))
         for delimiter in delimiters
     }
     wanted = {fold(options.text_column)} if options.text_column else set(TEXT_NAMES)
@@ -144,22 +145,22 @@ def _rows(source: Source, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
 def _records(
     source: Source, layout: _Layout, text_column: str, label_columns: list[str]
 ) -> Iterator[Record]:
-    names = layout.names
+    names, text_index = layout.names, layout.names.index(text_column)
     for line, row in _rows(source, layout):
-        if any(map(str.strip, row[len(names) :])):
-            raise _too_wide(source, layout, line, row)
+        if any(map(str.strip, row[len(names) :])) or len(row) <= text_index:
+            raise _wrong_width(source, layout, line, row)
         if len(names) > 1 and row == names:  # joined files repeat the header
             continue
         fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, row)))
         labels = (part for name in label_columns for part in fields[name].split(LABEL_SEPARATOR))
         cats = {label.strip(): 1.0 for label in labels if label.strip()}
-        yield Record(fields[text_column], line, data=Row(fields, text_column, cats))
+        yield Record(fields[text_column], line, data=Row(fields, cats))
 
 
-def _too_wide(source: Source, layout: _Layout, line: int, row: list[str]) -> InputError:
+def _wrong_width(source: Source, layout: _Layout, line: int, row: list[str]) -> InputError:
     return error_at(
         source.name,
         line,
         f"expected {len(layout.names)} fields, found {len(row)}. "
-        f"Put a cell that holds {layout.delimiter!r} in double quotes.",
+        f"Give each row all fields, and put one that holds {layout.delimiter!r} in double quotes.",
     )

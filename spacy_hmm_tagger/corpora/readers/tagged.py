@@ -10,16 +10,21 @@ from ..pieces import Gold, Piece, Record, cut_lines
 
 
 def cut_tagged(source: Source, options: Options) -> Iterator[Record]:
-    tags = {token.rpartition("/")[2] for token in "".join(source.head()).split()}
-    return _cut(source, has_known_tags(tags))
+    return _cut(source, {token.rpartition("/")[2] for token in "".join(source.head()).split()})
 
 
 def cut_pairs(source: Source, options: Options) -> Iterator[Record]:
-    tags = {tag for line in source.head() for tag in line.split()[1::2]}
-    return _cut(source, has_known_tags(tags))
+    rows = (row for row in map(str.split, source.head()) if is_paired(row))
+    return _cut(source, {tag for row in rows for tag in row[1::2]})
 
 
-def _cut(source: Source, capitals: bool) -> Iterator[Record]:
+def is_paired(row: list[str]) -> bool:
+    """Whether a line among a file's first can be pairs. A long one may have been cut short."""
+    return len(row) % 2 == 0 or len(row) > 300
+
+
+def _cut(source: Source, first_tags: set[str]) -> Iterator[Record]:
+    capitals = has_known_tags(first_tags)
     return (record._replace(data=capitals) for record in cut_lines(source.lines()))
 
 
@@ -50,8 +55,19 @@ def parse_pairs(record: Record, piece: Piece) -> Gold:
         line = next(number for number, found in _numbered_lines(record) if len(found) % 2)
         message = "words and tags do not pair up. Follow every word with a tag, or _ for none."
         raise error_at(piece.file, line, message)
+    _check_alternation(record, piece, tokens)
     tags = clean_tags(tokens[1::2], record.data)
     return Gold(tokens[::2], [offset // 2 for offset in offsets], strings={"TAG": tags})
+
+
+def _check_alternation(record: Record, piece: Piece, tokens: list[str]) -> None:
+    """Refuse a run of tags in the words' places, which two left-out tags leave between them."""
+    tags = {tag for tag in set(tokens[1::2]) & set(tokens[::2]) if tag.isupper()}
+    for line, row in _numbered_lines(record) if tags else ():
+        swapped = bytes(a in tags and not b.isupper() for a, b in zip(row[::2], row[1::2]))
+        if (at := swapped.find(bytes([True] * 3))) >= 0:
+            message = f"words and tags change places at {row[2 * at]!r}. Give every word one tag."
+            raise error_at(piece.file, line, message)
 
 
 def parse_tokenized(record: Record, piece: Piece) -> Gold:

@@ -22,8 +22,11 @@ def restore(rendered: str, doc: Doc) -> str:
     if [offset - bisect_left(hidden, offset) for offset in source.offsets] != ours.offsets:
         return rendered
     # Chunks that the tree implies need not be spelt out.
-    implied = note["derived"] is not None and CHUNKS_KEY in doc.spans
+    implied = note["is_gold"] and note["derived"] is not None and CHUNKS_KEY in doc.spans
     implied = implied and get_chunks(doc, CHUNKS_KEY) == list(map(tuple, note["derived"]))
+    if not note["is_gold"]:
+        for word in hidden:
+            source.cells[word * N_COLUMNS + LEMMA : word * N_COLUMNS + HEAD] = "_" * (HEAD - LEMMA)
     lines = _word_lines(source, ours, set(hidden), implied)
     others: dict[int, str] = defaultdict(str)
     for n_words, line in source.others:

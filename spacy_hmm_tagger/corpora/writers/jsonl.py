@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...pipeline.chunks import get_chunks
+from ...pipeline.relations import RELATIONS_KEY, get_relations
 from ..pieces import FIELDS, Phrase
 from .words import Words
 
@@ -61,7 +62,11 @@ def _dicts(docs: Sequence[Doc]) -> Iterator[dict[str, Any]]:
             {"start": tokens[i - start]["start"], "end": tokens[j - start]["end"]}
             for i, j in zip(firsts[first:last].tolist(), lasts[first:last].tolist())
         ]
-        yield _add_spans(found, doc, has_ents=bool(columns[ENT_IOB][start:stop].any()))
+        iob = columns[ENT_IOB][start:stop].tolist()
+        if any(iob):  # tells a word outside entities from one that nobody has looked at
+            for token, value in zip(tokens, iob):
+                token["iob"] = ("", "I", "O", "B")[value]
+        yield _add_spans(found, doc, has_ents=any(iob))
 
 
 def _text_and_tokens(own: dict[int, list[str]], spaces: list[int]) -> dict[str, Any]:
@@ -98,7 +103,17 @@ def _add_spans(found: dict[str, Any], doc: Doc, has_ents: bool) -> dict[str, Any
         bounds = [(tokens[i]["start"], tokens[j - 1]["end"], x) for i, j, x in phrases if i < j]
         return [{"start": i, "end": j, "label": x, "text": text[i:j]} for i, j, x in bounds]
 
-    found["spans"] = {key: describe(get_chunks(doc, key)) for key in doc.spans}
-    found["ents"] = describe((x.start, x.end, x.label_) for x in doc.ents) if has_ents else []
+    keys = [key for key in doc.spans if key != RELATIONS_KEY]
+    found["spans"] = {key: describe(get_chunks(doc, key)) for key in keys}
+    found["ents"] = describe(map(_phrase, doc.ents)) if has_ents else []
     found["cats"] = {label: float(score) for label, score in doc.cats.items()}
+    for label, *ends in get_relations(doc):
+        subject, obj = describe(map(_phrase, ends))
+        found.setdefault("relations", []).append(
+            {"label": label, "subject": subject, "object": obj}
+        )
     return found
+
+
+def _phrase(span: Span) -> Phrase:
+    return span.start, span.end, span.label_

@@ -9,7 +9,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ...pipeline.chunks import get_spans, head_word
-from ..pieces import CHUNKS_KEY, FIELDS, ORIGIN, ROW
+from ..pieces import CATS_IN_FIELDS, CHUNKS_KEY, FIELDS, ORIGIN
 from ..readers.rows import LABEL_SEPARATOR, find_name
 from ..readers.table import FORMULA
 
@@ -38,7 +38,7 @@ def render_texts(docs: Sequence[Doc], delimiter: str) -> tuple[str, str]:
     rows = [doc.user_data.get(FIELDS) or {"text": doc.text} for doc in docs]
     names = list(dict.fromkeys(name for row in rows for name in row))
     cells = [[row.get(name) for name in names] for row in rows]
-    if any(doc.cats and doc.cats != doc.user_data.get(ROW, {}).get("cats") for doc in docs):
+    if any(doc.cats and doc.cats != doc.user_data.get(CATS_IN_FIELDS) for doc in docs):
         labels = sorted({label for doc in docs for label in doc.cats})
         for name, prefix in [("label", "predicted_"), *((label, "score_") for label in labels)]:
             while find_name(names, name):

@@ -1,0 +1,116 @@
+import csv
+import io
+import json
+
+import pytest
+
+from spacy_hmm_tagger.corpora import read_docs, render, unannotated, write_docs
+from spacy_hmm_tagger.errors import InputError
+
+REVIEWS = [
+    ('late, cold and "soggy"', {"bad": 1.0, "good": 0.0}),
+    ("Très bon", {"bad": 0.0, "good": 1.0}),
+]
+SOGGY = '"late, cold and ""soggy"""'
+
+
+def labelled(docs):
+    return [(doc.text, doc.cats) for doc in docs]
+
+
+def table(docs):
+    return list(csv.reader(io.StringIO(b"".join(render(docs, "csv")).decode())))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", f"text,label\n{SOGGY},bad\nTrès bon,good\n"),
+        ("a.csv", f"\ufeffText;Label\r\n{SOGGY};bad\r\n;\r\nTrès bon; good \r\n"),
+        ("a.csv", f"Review,,\nMay,,\n\nid,review,sentiment\n1,{SOGGY},bad\n2,Très bon,good,,"),
+        ("a.csv", f"{SOGGY},bad\nTrès bon,good\n"),
+        ("a.tsv", 'label\ttext\nbad\tlate, cold and "soggy"\ngood\tTrès bon\n'),
+        ("a.txt", f"text,label\n{SOGGY},bad\ntext,label\nTrès bon,good\n"),
+        ("a.txt", "".join(json.dumps({"text": t, "cats": c}) + "\n\n" for t, c in REVIEWS)),
+    ],
+)
+def test_files_as_people_save_them(read, name, text):
+    assert labelled(read(name, text)) == REVIEWS
+
+
+def test_an_extra_field_is_named_with_its_line(read):
+    with pytest.raises(InputError, match=r"a.csv, line 4: expected 2 fields, found 3"):
+        read("a.csv", 'text,label\n"two\nlines",bad\nlate, cold,bad\n')
+
+
+def test_an_open_quote_swallows_no_rows(read):
+    with pytest.raises(InputError, match="line 2: "):
+        read("a.csv", 'text,label\n"late,bad\nfine,good\n')
+
+
+def test_columns_by_name_or_number(read):
+    with pytest.raises(InputError, match=r"\(Meinung, Note\).*--text-column"):
+        read("a.csv", "Meinung;Note\ngut;1\n")
+    expected = [("gut", {"1": 1.0})]
+    by_name = read("a.csv", "Meinung;Note\ngut;1\n", text_column="meinung", label_column="Note")
+    assert labelled(by_name) == expected
+    assert labelled(read("a.csv", "gut;1\n", text_column=1, label_column=2)) == expected
+
+
+def test_labels_that_differ_in_case_are_one(read):
+    docs = read("a.csv", "text,label\na,GOOD\nb,good\nc,\n")
+    assert [doc.cats for doc in docs] == [{"good": 1.0}, {"good": 1.0}, {}]
+
+
+def test_rows_keep_their_fields(read):
+    [gold] = read("a.csv", "id,review,label\n007,fine,good\n")
+    assert table([gold]) == [["id", "review", "label"], ["007", "fine", "good"]]
+    doc = unannotated(gold)
+    doc.cats = {"bad": 0.75, "good": 0.25}
+    assert table([doc]) == [
+        ["id", "review", "label", "predicted_label", "bad", "good"],
+        ["007", "fine", "good", "bad", "0.75", "0.25"],
+    ]
+
+
+def test_a_json_field_with_one_of_our_names_is_kept(read):
+    [doc] = read("a.jsonl", '{"text": "hi", "tokens": 1, "meta": {"a": [null]}}')
+    row = json.loads(render([doc], "jsonl").body)
+    assert (row["input_tokens"], row["meta"], len(row["tokens"])) == (1, {"a": [None]}, 1)
+
+
+def test_formulas_stay_text_and_are_read_back(nlp, tmp_path):
+    texts = ["=1+1", "@home", "-2+3", "+cmd", "'=quoted", "-2.5", "'tis"]
+    docs = list(nlp.pipe(texts))
+    safe = ["'=1+1", "'@home", "'-2+3", "'+cmd", "''=quoted", "-2.5", "'tis"]
+    assert [text for (text,) in table(docs)[1:]] == safe
+    write_docs(docs, tmp_path / "out.csv")
+    assert [doc.text for doc in read_docs(tmp_path / "out.csv", nlp)] == texts
+
+
+@pytest.mark.parametrize(
+    "line", ["{", "[1]", '{"id": 1}', '{"text": 1}', '{"text": "\\ud800"}', '{"a":' * 100_000]
+)
+def test_a_bad_json_line_is_named(read, line):
+    with pytest.raises(InputError, match=r"a\.jsonl, line 2: "):
+        read("a.jsonl", '{"text": "fine"}\n' + line)
+
+
+def test_a_folder_per_label(save, nlp, tmp_path):
+    for name in "spam_2024/old/a.txt", "spam_free/new/b.txt":
+        save(name, "One.\n\nTwo.")
+    save("README.md", "About")
+    assert labelled(read_docs(tmp_path, nlp)) == [
+        ("One.\n\nTwo.", {"spam_2024": 1.0, "spam_free": 0.0}),
+        ("One.\n\nTwo.", {"spam_2024": 0.0, "spam_free": 1.0}),
+    ]
+    docs = read_docs(tmp_path, nlp, labels=["spam,spam_free", ["old", "new"]])
+    found = [{label for label, value in doc.cats.items() if value} for doc in docs]
+    assert found == [{"spam", "old"}, {"spam_free", "new"}]
+    with pytest.raises(InputError, match="matches the label 'ham'"):
+        read_docs(tmp_path, nlp, labels="spam,ham")
+
+
+def test_a_fold_of_the_hotel_reviews(data, nlp):
+    docs = list(read_docs(data / "hotel-reviews/*/*/fold1", nlp, labels="truthful,deceptive"))
+    assert (len(docs), sum(doc.cats["truthful"] for doc in docs)) == (320, 160)
