@@ -1,0 +1,1 @@
+"""What models do and what corpora hold: scores, explanations, statistics, search and reports."""

@@ -1,0 +1,191 @@
+"""An evaluation as tables: the summary, then each task's labels, confusions and errors."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .annotations import ENTS, Annotations
+from .outcomes import NONE, Outcomes, prf
+from .scores import Evaluation
+from .tables import Cell, Excerpt, Figure, Table, count, counted, percent
+
+_NOTHING = "(none)"
+_TEXT_WORDS = 25
+_INTERVALS = "The 95% intervals take sentences, or texts, as the sample."
+
+
+class Confusion(NamedTuple):
+    """counts: by gold label (rows) and given label."""
+
+    labels: list[str]
+    counts: list[list[int]]
+
+
+def measure(task: Outcomes) -> str:
+    """What `task.micro()["f"]` is called."""
+    is_accuracy = task.unit != "spans" and task.gold.all() and task.given.all()
+    return f"{task.title}, {'accuracy' if is_accuracy else 'F1'}"
+
+
+def summary(evaluation: Evaluation) -> Table:
+    """One model's main figures."""
+    scores, rows = evaluation.scores, []
+    if evaluation.tokens:
+        rows.append(["Words found, F1", percent(evaluation.tokens["f"]), ""])
+    for task in evaluation.tasks.values():
+        rows.append([measure(task), percent(task.micro()["f"]), interval(task)])
+        rows += [[f"  {name}", percent(share), ""] for name, share in _details(task, scores)]
+    gold = evaluation.gold
+    note = f"{len(gold):,} words in {len(gold.sentences.offsets) - 1:,} sentences"
+    if evaluation.is_known is not None:
+        note += f", {1 - evaluation.is_known.mean():.1%} of them unknown to the model"
+    note += f"; {evaluation.words_per_second:,.0f} words a second. {_INTERVALS}"
+    return Table(f"Scores of {evaluation.name}", ["Measure", "Score", "95% interval"], rows, note)
+
+
+def _details(task: Outcomes, scores: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    names = {
+        "known_acc": "known words",
+        "unknown_acc": "unknown words",
+        "p": "precision",
+        "r": "recall",
+        "macro_f": "macro F1",
+    }
+    for suffix, name in names.items():
+        if f"{task.key}_{suffix}" in scores:
+            yield name, scores[f"{task.key}_{suffix}"]
+    if task.key == ("tag" if "tag_acc" in scores else "pos"):
+        yield "whole sentences", scores["sent_acc"]
+
+
+def interval(task: Outcomes) -> Figure:
+    low, high = task.interval()
+    return Figure(f"{100 * low:.2f} to {100 * high:.2f}")
+
+
+def comparison(evaluations: Sequence[Evaluation]) -> Table:
+    """Several models on one corpus, task by task."""
+    rows = []
+    for key in dict.fromkeys(key for evaluation in evaluations for key in evaluation.tasks):
+        doers = [evaluation for evaluation in evaluations if key in evaluation.tasks]
+        for evaluation in doers:
+            task, is_first = evaluation.tasks[key], evaluation is doers[0]
+            lead, margin = task.lead_over(doers[0].tasks[key])
+            rows.append(
+                [
+                    measure(task) if is_first else "",
+                    evaluation.name,
+                    percent(task.micro()["f"]),
+                    interval(task),
+                    Figure("" if is_first else f"{100 * lead:+.2f} ± {100 * margin:.2f}"),
+                    count(evaluation.words_per_second),
+                ]
+            )
+    columns = ["Measure", "Model", "Score", "95% interval", "Lead", "Words a second"]
+    note = f"{_INTERVALS} A lead over the first model that is within its margin may be chance."
+    return Table("Comparison", columns, rows, note)
+
+
+def has_label_set(task: Outcomes) -> bool:
+    """Whether figures by label make sense, which they do not for lemmas."""
+    return task.key != "lemma"
+
+
+def label_table(task: Outcomes, n: int | None = None) -> Table:
+    """Precision, recall and F1 of the `n` commonest labels."""
+    counts = task.counts()
+    rows = [
+        [label, *(percent(share, 1) for share in prf(*numbers).values()), count(numbers[2])]
+        for label, numbers in list(counts.items())[:n]
+    ]
+    note = f"The commonest {len(rows)} of {len(counts)}." if len(rows) < len(counts) else ""
+    columns = ["Label", "Precision", "Recall", "F1", "In corpus"]
+    return Table(f"{task.title}: by label", columns, rows, note)
+
+
+def confusion(task: Outcomes, n: int) -> Confusion:
+    """The matrix of the `n` commonest labels, with one more row and column for the rest."""
+    labels = list(task.counts())
+    counts = task.confusion(labels[:n])
+    if not (counts[-1].any() or counts[:, -1].any()):
+        return Confusion(labels[:n], counts[:-1, :-1].tolist())
+    return Confusion([*labels[:n], "(other)" if len(labels) > n else _NOTHING], counts.tolist())
+
+
+def confusion_table(task: Outcomes, n: int) -> Table:
+    labels, counts = confusion(task, n)
+    rows = [
+        [label, *(Figure(number or ".") for number in row)] for label, row in zip(labels, counts)
+    ]
+    note = "A row is a label in the corpus, and a column what the model gave."
+    return Table(f"{task.title}: confusion matrix", ["", *labels], rows, note)
+
+
+def error_tables(task: Outcomes, gold: Annotations, n: int) -> list[Table]:
+    """The `n` commonest kinds of error, each with an example."""
+    if task.unit == "spans":
+        tables = [
+            _span_errors(task, gold, n, task.gold, "missed"),
+            _span_errors(task, gold, n, task.given, "wrong"),
+        ]
+    else:
+        tables = [_label_errors(task, gold, n)]
+    return [table for table in tables if table.rows]
+
+
+def _commonest(errors: np.ndarray, kind_of: Callable[[int], Hashable], n: int) -> list[Any]:
+    """The `n` commonest kinds of the rows that are `errors`, each with its rows."""
+    rows = defaultdict(list)
+    for row in np.flatnonzero(errors).tolist():
+        rows[kind_of(row)].append(row)
+    return sorted(rows.items(), key=lambda item: -len(item[1]))[:n]
+
+
+def _label_errors(task: Outcomes, gold: Annotations, n: int) -> Table:
+    rows = []
+    for pair, found in _commonest(~task.right, lambda i: (task.gold[i], task.given[i]), n):
+        row: list[Cell] = [*(task.labels[label] or _NOTHING for label in pair), count(len(found))]
+        if task.unit == "words":
+            words = [gold.sentences.words[i] for i in gold.sentences.ids[task.starts[found]]]
+            commonest = Counter(words).most_common(3)
+            start = task.starts[found[words.index(commonest[0][0])]]
+            row += [counted(commonest), gold.excerpt(start, start + 1)]
+        else:
+            start, end = task.starts[found[0]], task.ends[found[0]]
+            opening = gold.text(start, min(end, start + _TEXT_WORDS))
+            row.append(Excerpt("", "", opening + " …" * int(end > start + _TEXT_WORDS)))
+        rows.append(row)
+    columns = ["Corpus", "Model", "Count", *["Words"] * (task.unit == "words"), "Example"]
+    return Table(f"{task.title}: commonest errors", columns, rows)
+
+
+def _span_errors(task: Outcomes, gold: Annotations, n: int, ids: np.ndarray, kind: str) -> Table:
+    """Chunks are grouped by their tags, as a grammar sees them, and entities by their words."""
+    column = next((name for name in ("pos", "tag") if gold.has(name) and task.key != ENTS), None)
+
+    def kind_of(row: int) -> tuple[str, str]:
+        start, end = task.starts[row], task.ends[row]
+        if column is None:
+            return task.labels[ids[row]], gold.text(start, end)
+        strings, tags = gold.columns[column]
+        return task.labels[ids[row]], " ".join(strings[tag] or "_" for tag in tags[start:end])
+
+    errors = ~task.right & (ids != NONE)
+    rows = [
+        [*shown, count(len(found)), gold.excerpt(task.starts[found[0]], task.ends[found[0]])]
+        for shown, found in _commonest(errors, kind_of, n)
+    ]
+    columns = ["Label", "Tags in corpus" if column else "Words", "Count", "Example"]
+    return Table(f"{task.title}: {kind}", columns, rows, f"{errors.sum():,} in all.")
+
+
+def details(evaluation: Evaluation, n: int) -> Iterator[Table]:
+    """All tables but the summary, with up to `n` labels or errors in each."""
+    for task in evaluation.tasks.values():
+        if has_label_set(task):
+            yield label_table(task, n)
+            if len(task.counts()) > 1:
+                yield confusion_table(task, min(n, 10))
+        yield from error_tables(task, evaluation.gold, n)

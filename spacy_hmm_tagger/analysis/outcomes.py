@@ -1,0 +1,91 @@
+"""Gold labels beside a pipeline's, and the figures that follow from them, for any task."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Literal
+
+import numpy as np
+
+NONE = 0
+"""The label "": a gold item that the pipeline did not find, or one that it made up."""
+
+_Z = 1.96  # 95%
+
+
+def prf(n_right: float, n_given: float, n_gold: float) -> dict[str, float]:
+    """Precision, recall and F1 under spaCy's keys; 0 where there is nothing to divide by."""
+    return {
+        "p": float(n_right / max(n_given, 1)),
+        "r": float(n_right / max(n_gold, 1)),
+        "f": float(2 * n_right / max(n_given + n_gold, 1)),
+    }
+
+
+@dataclass
+class Outcomes:
+    """A row for each word, span or category that the corpus or the pipeline gives.
+
+    key: what the task's scores start with: "tag", "spans_chunks", "ents", "cats".
+    gold, given: indices into `labels`.
+    starts, ends: the gold words that the row is about.
+    groups: its sentence or, for categories, its Doc, of `n_groups`.
+    """
+
+    key: str
+    title: str
+    unit: Literal["words", "spans", "texts"]
+    labels: list[str]
+    gold: np.ndarray
+    given: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    groups: np.ndarray
+    n_groups: int
+
+    @property
+    def right(self) -> np.ndarray:
+        return self.gold == self.given
+
+    def counts(self) -> dict[str, tuple[int, int, int]]:
+        """How often each label is right, is given and is gold; commonest first."""
+        right, given, gold = (
+            np.bincount(ids, minlength=len(self.labels)).tolist()
+            for ids in (self.gold[self.right], self.given, self.gold)
+        )
+        used = [i for i in range(1, len(self.labels)) if gold[i] or given[i]]
+        used.sort(key=lambda i: (-gold[i], self.labels[i]))
+        return {self.labels[i]: (right[i], given[i], gold[i]) for i in used}
+
+    def per_label(self) -> dict[str, dict[str, float]]:
+        return {label: prf(*counts) for label, counts in self.counts().items()}
+
+    def micro(self) -> dict[str, float]:
+        """Where each item has one label on each side, all three figures are the accuracy."""
+        return prf(self.right.sum(), np.count_nonzero(self.given), np.count_nonzero(self.gold))
+
+    def confusion(self, labels: list[str]) -> np.ndarray:
+        """Counts by gold label (rows) and given label. A last row and column hold all others."""
+        place = {label: i for i, label in enumerate(labels)}
+        places = np.array([place.get(label, len(labels)) for label in self.labels])
+        size = len(labels) + 1
+        cells = places[self.gold] * size + places[self.given]
+        return np.bincount(cells, minlength=size * size).reshape(size, size)
+
+    def _residuals(self) -> np.ndarray:
+        """What each group adds to the error of F, to first order."""
+        sizes = np.bincount(self.groups, np.sign(self.gold) + np.sign(self.given), self.n_groups)
+        hits = 2 * np.bincount(self.groups, self.right, self.n_groups)
+        return (hits - self.micro()["f"] * sizes) / sizes.sum()
+
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval of F. Errors cluster in sentences, so those are the sample."""
+        f, variance = self.micro()["f"], float(np.square(self._residuals()).sum())
+        n = f * (1 - f) / variance if variance > 1e-18 else len(np.unique(self.groups))
+        centre, scale = f + _Z**2 / (2 * n), 1 + _Z**2 / n
+        margin = _Z * sqrt(f * (1 - f) / n + _Z**2 / (4 * n * n))
+        return max((centre - margin) / scale, 0.0), min((centre + margin) / scale, 1.0)
+
+    def lead_over(self, other: "Outcomes") -> tuple[float, float]:
+        """The difference in F on the same corpus, and its 95% margin, paired by sentence."""
+        margin = _Z * sqrt(np.square(self._residuals() - other._residuals()).sum())
+        return self.micro()["f"] - other.micro()["f"], margin

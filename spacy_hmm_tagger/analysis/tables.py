@@ -1,0 +1,53 @@
+"""Tables for people to read, which the terminal and the HTML report both draw."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Excerpt(NamedTuple):
+    """Some words, and the text on each side of them."""
+
+    before: str
+    focus: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.before}[{self.focus}]{self.after}" if self.focus else self.after
+
+
+class Figure(str):
+    """A number as it is shown. Its column is aligned to the right."""
+
+    __slots__ = ()
+
+
+Cell = str | Excerpt
+
+
+class Table(NamedTuple):
+    """`note` says how to read the table. One without columns is a title and a note alone."""
+
+    title: str
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    note: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns hold figures."""
+        return [
+            any(isinstance(row[i], Figure) for row in self.rows) for i in range(len(self.columns))
+        ]
+
+
+def percent(share: float | None, digits: int = 2) -> Figure:
+    return Figure("-" if share is None else f"{share:.{digits}%}")
+
+
+def count(number: float) -> Figure:
+    return Figure(f"{number:,.0f}")
+
+
+def counted(items: Iterable[tuple[str, int]]) -> str:
+    """Words or tags in a line, as "the (12), a (3)"."""
+    return ", ".join(f"{item} ({n:,})" for item, n in items)

@@ -1,0 +1,62 @@
+"""The `evaluate` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .messages import tell
+from .options import CORPUS_HELP, Reading, reads_corpus
+from .tables import AsJson, Top, plain, print_json, print_tables
+
+
+@reads_corpus
+def command(
+    models: Annotated[
+        list[str],
+        Argument(metavar="MODEL...", help="Any spaCy pipeline, or en; several to compare them."),
+    ],
+    corpus: Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)],
+    raw: Annotated[
+        bool, Option("--raw", help="Start from the text, not from the gold tokens and sentences.")
+    ] = False,
+    as_json: AsJson = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Also write a self-contained report.")
+    ] = None,
+    train: Annotated[
+        str | None,
+        Option(metavar="CORPUS", help="The training corpus, whose words count as known."),
+    ] = None,
+    top: Top = 10,
+    *,
+    reading: Reading,
+) -> None:
+    """Score a pipeline on an annotated corpus, and show where it goes wrong.
+
+    \b
+    Examples:
+      spacy-hmm-tagger evaluate en corpus/dev.conllu --report report.html
+      spacy-hmm-tagger evaluate my-tagger en_core_web_sm corpus/dev.conllu --raw
+    """
+    from ..analysis import findings
+    from ..analysis.report import check_report_path, write_report
+    from ..workflows.evaluate import compare
+
+    if report:
+        check_report_path(report)
+    evaluations = compare(models, corpus, raw=raw, train=train, **reading)
+    for evaluation in evaluations:
+        for note in evaluation.notes:
+            tell(plain(f"{evaluation.name}: {note}"))
+    first = evaluations[0]
+    if as_json and len(evaluations) > 1:
+        print_json({e.name: {**e.to_dict(), "speed": e.words_per_second} for e in evaluations})
+    elif as_json:
+        print_json(first.to_dict())
+    elif len(evaluations) > 1:
+        print_tables([findings.comparison(evaluations)])
+    else:
+        print_tables([findings.summary(first), *findings.details(first, top)])
+    if report:
+        write_report(evaluations, report, corpus=corpus)
