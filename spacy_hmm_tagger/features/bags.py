@@ -29,7 +29,8 @@ class Bags(NamedTuple):
 
 def spell(words: list[str], lowercase: bool) -> list[str]:
     """Words as features spell them. Whitespace is empty."""
-    return ["" if word.isspace() else word.lower() if lowercase else word for word in words]
+    spellings = map(str.lower, words) if lowercase else words
+    return ["" if word.isspace() else word for word in spellings]
 
 
 def word_keys(spellings: list[str]) -> np.ndarray:

@@ -20,17 +20,17 @@ def ngram_keys(
     keys: uint64 (n_tokens, ngram), all 0; column k receives the key of the last k + 1 words,
         where the text has that many.
     """
-    for d in range(len(offsets) - 1):
-        previous, n_words = 0, 0
-        for t in range(offsets[d], offsets[d + 1]):
-            word = word_keys[ids[t]]
-            if word == np.uint64(0):
-                continue
-            keys[t, 0] = word
-            for k in range(1, min(keys.shape[1], n_words + 1)):
-                start = keys[previous, k - 1] * np.uint64(0x9E3779B97F4A7C15)
-                keys[t, k] = (start ^ (start >> np.uint64(29))) + word
-            previous, n_words = t, n_words + 1
+    for t in range(len(ids)):
+        keys[t, 0] = word_keys[np.uint32(ids[t])]
+    for k in range(1, keys.shape[1]):
+        for d in range(len(offsets) - 1):
+            before = np.uint64(0)  # the key of the k words before this one
+            for t in range(np.uint64(offsets[d]), np.uint64(offsets[d + 1])):
+                if keys[t, 0] != np.uint64(0):
+                    if before != np.uint64(0):
+                        mixed = before * np.uint64(0x9E3779B97F4A7C15)
+                        keys[t, k] = (mixed ^ (mixed >> np.uint64(29))) + keys[t, 0]
+                    before = keys[t, k - 1]
 
 
 @kernel
@@ -42,21 +42,23 @@ def fill_bags(
     places: int32 (n_features,), all 0, and so again at the end.
     values: as long as `features`; receives the counts, which stay 1 if `binary`.
     """
+    # Unsigned indices spare Numba's test for negative ones, and whether a feature is new is too
+    # hard to predict for a branch.
     size = start = 0
     for d in range(len(offsets) - 1):
         first = size
-        for i in range(start, offsets[d + 1]):
-            feature = features[i]
-            if feature < 0:
+        for i in range(np.uint64(start), np.uint64(offsets[d + 1])):
+            if features[i] < 0:
                 continue
-            if places[feature] == 0:
-                features[size], values[size] = feature, 1
-                size += 1
-                places[feature] = size - first
-            elif not binary:
-                values[first + places[feature] - 1] += 1
-        for i in range(first, size):
-            places[features[i]] = 0
+            feature = np.uint32(features[i])
+            place = places[feature]
+            features[np.uint64(size)], values[np.uint64(size)] = feature, 1
+            if not binary and place > 0:
+                values[first + place - 1] += 1
+            size += place == 0
+            places[feature] = place + (place == 0) * (size - first)
+        for i in range(np.uint64(first), np.uint64(size)):
+            places[np.uint32(features[i])] = 0
         start, offsets[d + 1] = offsets[d + 1], size
 
 
@@ -80,8 +82,8 @@ def bag_probabilities(
         best = -np.inf
         for label in range(n_labels):
             score = bias[label]
-            for i in range(offsets[d], offsets[d + 1]):
-                score += values[i] * weights[features[i], label]
+            for i in range(np.uint64(offsets[d]), np.uint64(offsets[d + 1])):
+                score += values[i] * weights[np.uint32(features[i]), label]
             result[d, label] = score
             best = max(best, score)
         total = 0.0

@@ -37,8 +37,8 @@ class TextModel(Model):
     """Scores each label by its bias plus the weights of the text's features.
 
     weights: float64 (n_features, n_labels). bias: float64 (n_labels,).
-    counts: int32 (n_features, n_labels), from the training texts. Unless the labels are
-        `exclusive`, one more column counts all of them.
+    counts: int32 (n_features, n_labels), from the training texts; n_texts: int64 (n_labels,).
+        Unless the labels are `exclusive`, each has one more column, for all the texts.
     """
 
     labels: list[str]
@@ -50,6 +50,7 @@ class TextModel(Model):
     weights: np.ndarray
     bias: np.ndarray
     counts: np.ndarray
+    n_texts: np.ndarray
 
     def __post_init__(self) -> None:
         self._word_keys = PerWord(partial(_keys_of, lowercase=self.lowercase))
@@ -106,11 +107,12 @@ class TextModel(Model):
         for feature, label, other, weight in zip(features, best, rival, weights.tolist()):
             name, counts = self.labels[label], self.counts[feature]
             if self.exclusive:
-                shares = self.smoothing.probabilities(counts, totals, n_features)
+                shares = self.smoothing.probabilities(counts, totals, self.n_texts, n_features)
                 against, ratio = self.labels[other], shares[label] / shares[other]
             else:
-                sides = no_and_yes(counts[label], counts[-1]), no_and_yes(totals[label], totals[-1])
-                no, yes = self.smoothing.probabilities(*sides, n_features)
+                by_label = counts, totals, self.n_texts
+                seen, total, n_texts = (no_and_yes(row[label], row[-1]) for row in by_label)
+                no, yes = self.smoothing.probabilities(seen, total, n_texts, n_features)
                 against, ratio = f"not {name}", yes / no
             text = self.vocabulary.name(feature)
             evidence.append(Evidence(text, name, against, float(ratio), weight))
@@ -129,6 +131,7 @@ class TextModel(Model):
             "weights": self.weights,
             "bias": self.bias,
             "counts": self.counts,
+            "n_texts": self.n_texts,
         }
 
     @classmethod
@@ -152,6 +155,7 @@ class TextModel(Model):
             weights=saved.array("weights", np.float64, len(keys), len(labels)),
             bias=saved.array("bias", np.float64, len(labels)),
             counts=saved.array("counts", np.int32, len(keys), n_columns, within=(0, np.inf)),
+            n_texts=saved.array("n_texts", np.int64, n_columns, within=(1, np.inf)),
         )
 
 

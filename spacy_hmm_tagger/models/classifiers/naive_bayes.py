@@ -15,5 +15,6 @@ class NaiveBayesTextcat(TextTrainer):
     name: ClassVar[str] = "spacy_hmm_tagger.NaiveBayesTextcat.v1"
 
     def solve(self, question: Question) -> Solution:
-        priors = np.bincount(question.gold) / len(question.gold)
-        return self.smoother.log_likelihoods(question.counts), np.log(priors)
+        n_texts = np.bincount(question.gold)
+        log_priors = np.log(n_texts / len(question.gold))
+        return self.smoother.log_likelihoods(question.counts, n_texts), log_priors

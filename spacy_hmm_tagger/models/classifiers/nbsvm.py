@@ -45,8 +45,10 @@ class NBSVMTextcat(TextTrainer):
         weights = np.zeros((len(counts) + 1, n_labels))
         # Of two labels, the second against the rest is the first against the second, reversed.
         for label in track(range(n_labels if n_labels > 2 else 1), "Training", unit="labels"):
-            no, yes = self.smoother.log_likelihoods(no_and_yes(counts[:, label], all_counts)).T
-            weights[:, label] = self._against_the_rest(bags, gold == label, yes - no)
+            is_label = gold == label
+            sides = no_and_yes(counts[:, label], all_counts)
+            no, yes = self.smoother.log_likelihoods(sides, np.bincount(is_label)).T
+            weights[:, label] = self._against_the_rest(bags, is_label, yes - no)
         weights *= _LOG_ODDS_AT_MARGIN
         return weights[:-1], weights[-1]
 

@@ -16,22 +16,24 @@ def no_and_yes(counts_of_label: np.ndarray, all_counts: np.ndarray) -> np.ndarra
 class Smoothing(NamedTuple):
     """Adds `alpha` to each count or, if `proportional`, that much on average over the labels.
 
-    Adding the same to all flattens a label that has little text far more than one that has much,
-    and then the large label wins nearly every text. In proportion, all are flattened alike.
+    Adding the same to all flattens a label that has few texts far more than one that has many,
+    and then the large label wins nearly every time. Adding in proportion to their texts does not.
     """
 
     alpha: float
     proportional: bool
 
-    def probabilities(self, counts: np.ndarray, totals: np.ndarray, n_features: int) -> np.ndarray:
-        """P(feature | label) for some rows of counts. `totals` are each label's over all rows."""
-        added = self.alpha * (totals + 1) / (totals + 1).mean() if self.proportional else self.alpha
+    def probabilities(
+        self, counts: np.ndarray, totals: np.ndarray, n_texts: np.ndarray, n_features: int
+    ) -> np.ndarray:
+        """P(feature | label) for some rows of counts. `totals` and `n_texts` are by label."""
+        added = self.alpha * n_texts / n_texts.mean() if self.proportional else self.alpha
         smoothed = counts + added
         smoothed /= totals + added * n_features
         return smoothed
 
-    def log_likelihoods(self, counts: np.ndarray) -> np.ndarray:
+    def log_likelihoods(self, counts: np.ndarray, n_texts: np.ndarray) -> np.ndarray:
         """log P(feature | label), from all the counts, (n_features, n_labels)."""
         totals = np.einsum("fl->l", counts, dtype=np.int64)  # `sum` is slow down few columns
-        probabilities = self.probabilities(counts, totals, len(counts))
+        probabilities = self.probabilities(counts, totals, n_texts, len(counts))
         return np.log(probabilities, out=probabilities)

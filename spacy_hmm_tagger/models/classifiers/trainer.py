@@ -90,10 +90,12 @@ class TextTrainer(Trainer[TextModel]):
         counts = np.zeros((n_features, n_labels + (not corpus.exclusive)), np.int32)
         texts, labels = np.ascontiguousarray(corpus.truths.T)
         kernels.bags.count_by_label(*bags, texts, labels, counts)
+        n_texts = np.bincount(labels)
         if corpus.exclusive:
             weights, bias = self.solve(Question(bags, labels, counts))
         else:
             counts[:, -1] = np.bincount(bags.features, bags.values, n_features)
+            n_texts = np.append(n_texts, len(offsets) - 1)
             weights, bias = self._solve_each(bags, corpus.truths, counts)
         return TextModel(
             labels=corpus.labels,
@@ -105,6 +107,7 @@ class TextTrainer(Trainer[TextModel]):
             weights=weights,
             bias=bias,
             counts=counts,
+            n_texts=n_texts,
         )
 
     def _check_size(self, n_features: int, n_labels: int) -> None:

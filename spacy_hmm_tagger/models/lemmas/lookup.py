@@ -51,7 +51,7 @@ class LemmaTable(Model):
             if len(entries) > 1:
                 entries = _closest(entries, word, tag, pos)
             lemma = self._commonest(entries)
-            if entries[0][0] == word or pos in ("", entries[0][2]):
+            if pos in ("", entries[0][2]):
                 return lemma
             lemma = self._casing.lower(lemma)  # "Apple" as a name, where only the fruit was seen
         else:

@@ -12,11 +12,12 @@ from ...serialize import Saved
 from .casing import shared_start
 
 _MAX_WORD = 50  # longer ones are addresses and the like, and aligning them takes quadratic time
+_MAX_GROWTH = 3  # a lemma that is longer still spells out an abbreviation, and teaches no rule
 _MAX_ENDING = 14
 _MIN_STEM = 3  # of a rule that changes the start of a word; shorter matches are chance
 _MAX_CHOICES = 12
 # The weight, in words, of an ending's estimate in that of an ending one letter longer.
-_SHORTER_WEIGHT = 2.0
+_SHORTER_WEIGHT = 0.9
 # A rule that gives a known lemma beats one that is up to this many times as probable.
 _KNOWN_LEMMA_ODDS = 50.0
 
@@ -59,7 +60,7 @@ class SuffixRules:
         rules: dict[tuple[str, str], Rule] = {}
         by_class: defaultdict[str, _Examples] = defaultdict(list)
         for word_class, word, lemma in examples:
-            if max(len(word), len(lemma)) <= _MAX_WORD:
+            if len(word) <= _MAX_WORD and len(lemma) <= len(word) + _MAX_GROWTH:
                 if (word, lemma) not in rules:
                     rules[word, lemma] = Rule.between(word, lemma)
                 by_class[word_class].append((word, rules[word, lemma]))

@@ -33,14 +33,14 @@ class NameList:
 
     def __init__(self, names: str, shares: np.ndarray, unlisted_share: float) -> None:
         self._unlisted_share = unlisted_share
-        self._shares = dict(zip(names.split(_GAP), shares.tolist()))
+        self.shares = dict(zip(names.split(_GAP), shares.tolist()))
         self._rarest = float(shares.min())
         self._next_letter = _letter_model(names).tolist()
 
     def share(self, key: str) -> float:
         """The probability that a person has this name, given as its `census_key`."""
-        if key in self._shares:
-            return self._shares[key]
+        if key in self.shares:
+            return self.shares[key]
         letters = _letters(key).tolist()
         table = self._next_letter
         spelling = prod(table[a][b][c] for a, b, c in zip(letters, letters[1:], letters[2:]))
@@ -76,9 +76,9 @@ def _letter_model(names: str) -> np.ndarray:
 
 
 @cache
-def load_census() -> Census:
-    """The bundled table."""
-    saved = serialize.loads(TABLE.read_bytes(), _SAVED_AS, str(TABLE))
+def load_census(table: Path = TABLE) -> Census:
+    """Read a table, once."""
+    saved = serialize.loads(table.read_bytes(), _SAVED_AS, str(table))
     lists = {}
     for kind in _FILES:
         part = saved.part(kind)
@@ -104,7 +104,7 @@ def write_census(folder: str | Path, table: Path = TABLE) -> None:
 
 
 def _read_list(file: Path) -> tuple[list[str], np.ndarray]:
-    rows = re.findall(r"^([A-Z]+) +([\d.]+) +([\d.]+) +\d+\s*$", file.read_text("ascii"), re.M)
+    rows = re.findall(r"^([A-Z]+) +([\d.]+) +([\d.]+) +\d+\s*$", file.read_text("latin-1"), re.M)
     if len(rows) < 2:
         raise InputError(f"{file} is no census list. Each line is: NAME percent cumulative rank.")
     percent, cumulative = np.array([row[1:] for row in rows], float).T

@@ -14,6 +14,7 @@ from .persons import FEMALE_TITLES, MALE_TITLES, Person, plain, read_couple
 _N_GIVEN = (0.3, 0.5, 0.48, 0.02)
 _N_SURNAMES = (0.0, 0.9, 0.095, 0.005)
 _FIRST_LACKS_SURNAME = 0.6
+_JUNIOR_LACKS_SURNAME = 0.02  # "Jr." seldom follows a given name
 _SECOND_LACKS_SURNAME = 1e-9  # only where nothing else is possible: "Tom Hill and Ann"
 # The shares of middle names that are a family's name, and of names usual for the other sex.
 _SURNAME_AS_GIVEN = 0.01
@@ -37,7 +38,8 @@ def full_name(line: str, census: Census) -> str | None:
 def _borrowed(first: Person, second: Person, census: Census) -> list[str]:
     """The names of the second person that are the first's too."""
     if first.names:
-        own = _surname_weights(first, _FIRST_LACKS_SURNAME, census)
+        prior = _JUNIOR_LACKS_SURNAME if first.suffixes else _FIRST_LACKS_SURNAME
+        own = _surname_weights(first, prior, census)
         if own[0] < sum(own[1:]):
             return []
     elif "mrs" in map(plain, second.titles) and _takes_husbands_name(second, census):
