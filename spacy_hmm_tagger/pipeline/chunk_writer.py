@@ -59,12 +59,12 @@ class ChunkWriter:
             add_string(label)
         for doc, found in zip(docs, chunks_by_doc(batch, chunks)):
             spans = [Span(doc, row[0], row[1], ids[row[2]]) for row in found]
-            set_spans(doc, key, spans, self.head)
+            set_spans(doc, key, spans, self.head, (found, self._labels))
             if self._feeds_noun_chunks:
                 doc.noun_chunks_iterator = hook_for(key, doc.noun_chunks_iterator)
 
 
-def chunks_by_doc(batch: Batch, chunks: np.ndarray) -> Iterable[Iterable[Sequence[int]]]:
+def chunks_by_doc(batch: Batch, chunks: np.ndarray) -> Sequence[Sequence[Sequence[int]]]:
     """For each Doc, its rows of `chunks`, with the first two columns as its own token offsets."""
     if len(batch.positions) < len(batch.columns):
         chunks = chunks.copy()

@@ -1,6 +1,6 @@
 """Chunks on a Doc: a span group that knows its head words and outlives merged tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -12,6 +12,8 @@ from .realign import anchors, widened_chunks
 
 # In a group's attrs: the Doc's length when its spans were last right, and `head`, if given.
 N_TOKENS, HEAD = "n_tokens", "head"
+# Each chunk's start, end and label index, and the labels.
+Rows = tuple[Sequence[Sequence[int]], Sequence[str]]
 
 
 def set_chunks(
@@ -31,14 +33,22 @@ def set_chunks(
     set_spans(doc, key, [Span(doc, *chunk) for chunk in zip(starts, ends, labels)], head)
 
 
-def set_spans(doc: Doc, key: str, spans: list[Span], head: str | None) -> None:
-    """As `set_chunks`, from ready Spans."""
-    attrs = {N_TOKENS: len(doc), HEAD: head}
-    doc.spans.data[key] = ChunkGroup(doc, name=key, attrs=attrs, spans=spans)
+def set_spans(
+    doc: Doc, key: str, spans: list[Span], head: str | None, rows: Rows | None = None
+) -> None:
+    """As `set_chunks`, from ready Spans. `rows` are the same chunks, for a quick `get_chunks`."""
+    group = ChunkGroup(doc, name=key, attrs={N_TOKENS: len(doc), HEAD: head}, spans=spans)
+    group.rows = rows
+    doc.spans.data[key] = group
 
 
 def get_chunks(doc: Doc, key: str) -> list[tuple[int, int, str]]:
     """The (start, end, label) of each chunk. Raises KeyError if the Doc lacks the group."""
+    group = doc.spans[key]
+    _realign(group)
+    if rows := getattr(group, "rows", None):
+        found, labels = rows
+        return [(row[0], row[1], labels[row[2]]) for row in found]
     return [(span.start, span.end, span.label_) for span in get_spans(doc, key)]
 
 
@@ -89,10 +99,28 @@ class Chunk(Span):
         return head_of(self, self.head_side)
 
 
+def _forgetting_rows(name: str) -> Callable[..., Any]:
+    change = getattr(SpanGroup, name)
+
+    def method(group: "ChunkGroup", *args: Any, **kwargs: Any) -> Any:
+        group.rows = None
+        return change(group, *args, **kwargs)
+
+    return method
+
+
 class ChunkGroup(SpanGroup):
     """A span group that follows its words when a later component merges or splits tokens."""
 
-    __slots__ = ()
+    __slots__ = ("rows",)
+    rows: Rows | None
+
+    append = _forgetting_rows("append")
+    extend = _forgetting_rows("extend")
+    from_bytes = _forgetting_rows("from_bytes")
+    __iadd__ = _forgetting_rows("__iadd__")
+    __setitem__ = _forgetting_rows("__setitem__")
+    __delitem__ = _forgetting_rows("__delitem__")
 
     def __len__(self) -> int:
         _realign(self)

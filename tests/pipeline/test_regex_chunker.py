@@ -270,3 +270,14 @@ def test_the_corpus_decides_the_order_of_adjective_and_noun(english):
     assert grammar_for([after] + [before] * 9, "it") == "adjective_before"
     assert grammar_for([], "it") == "adjective_after"
     assert grammar_for([before] * 9, "en") == "english"
+
+
+def test_edits_to_the_group_are_seen():
+    nlp = pipeline(grammar=PENN)
+    docs = [nlp(tagged(nlp, FERRY)) for _ in range(4)]
+    extra = [Span(doc, 3, 4, "VP") for doc in docs]
+    docs[0].spans["chunks"].append(extra[0])
+    docs[1].spans["chunks"].extend([extra[1]])
+    docs[2].spans["chunks"] += [extra[2]]
+    docs[3].spans["chunks"][1] = extra[3]
+    assert [get_chunks(doc, "chunks")[-1] for doc in docs] == [(3, 4, "VP")] * 4
