@@ -14,9 +14,8 @@ vars:
   tagger: "hmm_tagger"
   # regex_chunker or crf_chunker
   chunker: "regex_chunker"
+  # configs/learnt_tokenizer.cfg also learns where words end, as Japanese and Vietnamese need
   config: "configs/treebank.cfg"
-  # Further arguments for `spacy train`, such as "--components.tagger.model.ngram 2"
-  overrides: ""
   name: "tagger"
   version: "0.1.0"
   # "none" writes a folder that pip installs; "wheel" and "sdist" download their build tools
@@ -46,7 +45,8 @@ commands:
     script:
       - 'python -m spacy_hmm_tagger convert "${vars.train}" training/train.spacy --lang ${vars.lang}'
       - 'python -m spacy_hmm_tagger convert "${vars.dev}" training/dev.spacy --lang ${vars.lang}'
-    deps: ["${vars.train}", "${vars.dev}"]
+    # Two variables side by side in a list would be joined into one.
+    deps: ["${vars.train}", "project.yml", "${vars.dev}"]
     outputs: ["training/train.spacy", "training/dev.spacy"]
 
   - name: train
@@ -58,15 +58,13 @@ commands:
         --nlp.lang ${vars.lang}
         --components.tagger.factory ${vars.tagger}
         --components.chunker.factory ${vars.chunker}
-        ${vars.overrides}
     deps: ["${vars.config}", "training/train.spacy", "training/dev.spacy"]
     outputs: ["training/model-last"]
 
   - name: evaluate
-    help: "Score the pipeline on the development file, from gold tokens and from raw text"
+    help: "Score the pipeline on the development file's raw text; `train` has scored its gold tokens"
     script:
-      - 'python -m spacy_hmm_tagger evaluate training/model-last "${vars.dev}" --report metrics/report.html'
-      - 'python -m spacy_hmm_tagger evaluate training/model-last "${vars.dev}" --raw'
+      - 'python -m spacy_hmm_tagger evaluate training/model-last "${vars.dev}" --raw --report metrics/report.html'
     deps: ["training/model-last", "${vars.dev}"]
     outputs: ["metrics/report.html"]
 

@@ -17,17 +17,14 @@ from ..corpora import (
     corpus_root,
     open_output,
     output_format,
-    piece_docs,
     read_files,
-    render,
-    unannotated,
 )
 from ..corpora.files import STANDARD_STREAM
 from ..errors import InputError
 from ..progress import track
 from .outputs import OutputFolder, check_not_an_input, is_folder_output
 from .ready_made import open_pipeline, pipeline_folder
-from .snapshot import Snapshot, prime_tokenizer
+from .snapshot import Snapshot
 from .workers import run_in_order
 
 _SPOOL_IN_MEMORY = 1 << 22
@@ -100,15 +97,10 @@ class _Annotator:
     def __call__(self, message: _Message) -> _Message:
         if not isinstance(piece := message.content, Piece):
             return message
-        with self.snapshot.opened() as nlp:
-            try:
-                prime_tokenizer(nlp, piece)
-                docs = piece_docs(piece, nlp)
-                if piece.format != "text":
-                    docs = map(unannotated, docs)
-                return _Message(message.file, render(nlp.pipe(docs), self.format))
-            except InputError as error:
-                return _Message(message.file, error)
+        try:
+            return _Message(message.file, self.snapshot.annotate(piece, self.format))
+        except InputError as error:
+            return _Message(message.file, error)
 
 
 @dataclass

@@ -45,7 +45,7 @@ def save_pipeline(nlp: Language, folder: Path) -> None:
 
 def _replace_parts(draft: Path, folder: Path) -> None:
     """Swap the old pipeline's parts for the new ones. The user's other files stay."""
-    old = [folder / name for name in _part_names(folder) if (folder / name).exists()]
+    old = [folder / name for name in _part_names(folder)]
     new = list(draft.iterdir())
     for path in (folder / part.name for part in new):
         if path.exists() and path not in old:
@@ -75,5 +75,6 @@ def _part_names(folder: Path) -> set[str]:
         raise InputError(
             f"{folder / 'meta.json'} is damaged. Remove the folder, or give another output."
         ) from error
+    names = _COMMON_PARTS | components | {f"{name}.json" for name in components}  # a sentencizer
     # By listing, so that no name in the file can lead out of the folder.
-    return {path.name for path in folder.iterdir()} & (_COMMON_PARTS | components)
+    return {path.name for path in folder.iterdir()} & names

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_hmm_tagger import read_docs
+from spacy_hmm_tagger.workflows.holdout import count_sentences, hold_out
+
+DEV = Path(__file__).parents[2] / "corpus" / "dev.conllu"
+
+
+def annotation(docs):
+    words = [(token.text, token.tag_, token.ent_type_) for doc in docs for token in doc]
+    return sorted(words), sorted(span.text for doc in docs for span in doc.spans["chunks"])
+
+
+@pytest.mark.parametrize(("size", "n_held"), [(0.1, 4), (0.001, 1), (10, 10), (23.0, 23)])
+def test_the_size_is_exact_and_nothing_is_lost_or_doubled(size, n_held):
+    docs = list(read_docs(DEV, spacy.blank("en")))
+    kept, held = hold_out(docs, size)
+    assert (count_sentences(kept), count_sentences(held)) == (40 - n_held, n_held)
+    assert annotation(kept + held) == annotation(docs)
+
+
+def test_texts_sorted_by_label_are_held_out_from_all_over():
+    nlp = spacy.blank("xx")
+    _, held = hold_out([nlp(label) for label in "a" * 50 + "b" * 50], 0.2)
+    assert {doc.text for doc in held} == {"a", "b"}
