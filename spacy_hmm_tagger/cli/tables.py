@@ -11,6 +11,14 @@ from ..analysis.tables import Cell, Excerpt, Table
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Top = Annotated[int, Option("--top", "-n", metavar="N", min=1, help="The rows in each table.")]
+Retagger = Annotated[
+    str | None,
+    Option(
+        "--model",
+        metavar="DIR",
+        help="Tag the corpus with this pipeline. Raw text gets the bundled English by default.",
+    ),
+]
 
 # A corpus must not be able to send the terminal a command.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

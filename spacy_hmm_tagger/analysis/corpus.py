@@ -1,0 +1,93 @@
+"""A tagged corpus as arrays, made without spaCy, for `stats` and `search`."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpora.pieces import Gold
+from ..features.sentences import Sentences
+from ..models.tagsets import builtin_tag_map
+
+Column = tuple[list[str], np.ndarray]
+"""A string for each word or sentence: the distinct strings, and int32 indices into them."""
+
+
+class Part(NamedTuple):
+    """Some sentences of one file, with each one's category or ""."""
+
+    gold: Gold
+    file: str
+    categories: Iterable[str]
+
+
+class _Numbering:
+    def __init__(self) -> None:
+        self._index: dict[str, int] = defaultdict(count().__next__)
+        self._ids = array("i")
+
+    def add(self, strings: Iterable[str]) -> None:
+        self._ids.fromlist(list(map(self._index.__getitem__, strings)))
+
+    def add_unset(self, n: int) -> None:
+        self._ids += array("i", [self._index[""]]) * n
+
+    def column(self) -> Column:
+        return list(self._index), np.array(self._ids, np.int32)
+
+
+class TaggedCorpus:
+    """columns: "TAG", "POS" and "LEMMA" by word, of which the first two stand in for each other.
+
+    files, categories: by sentence.
+    """
+
+    def __init__(self, parts: Iterable[Part]) -> None:
+        words, files, categories = _Numbering(), _Numbering(), _Numbering()
+        columns = {name: _Numbering() for name in ("TAG", "POS", "LEMMA")}
+        offsets = [0]
+        for gold, file, own_categories in parts:
+            words.add(gold.words)
+            for name, column in columns.items():
+                if name in gold.strings:
+                    column.add(gold.strings[name])
+                else:
+                    column.add_unset(len(gold.words))
+            offsets += map(offsets[-1].__add__, gold.offsets[1:])
+            files.add(repeat(file, len(gold.offsets) - 1))
+            categories.add(own_categories)
+        self.sentences = Sentences(*words.column(), np.array(offsets, np.int64))
+        self.files, self.categories = files.column(), categories.column()
+        self.columns = {name: column.column() for name, column in columns.items()}
+        tags, tag_ids = self.columns["TAG"]
+        if not any(tags):
+            self.columns["TAG"] = self.columns["POS"]
+        elif not any(self.columns["POS"][0]):
+            pos_of = builtin_tag_map([tag for tag in tags if tag])
+            self.columns["POS"] = merged([pos_of.get(tag, tag) for tag in tags], tag_ids)
+
+    def __len__(self) -> int:
+        return len(self.sentences.ids)
+
+    def has(self, column: str) -> bool:
+        return any(self.columns[column][0])
+
+
+def merged(strings: Sequence[str], ids: np.ndarray) -> Column:
+    """A column in which equal strings have one index."""
+    numbering = _Numbering()
+    numbering.add(strings)
+    distinct, index = numbering.column()
+    return distinct, index[ids]
+
+
+def commonest(
+    strings: Sequence[str], counts: np.ndarray, n: int | None = None
+) -> list[tuple[str, int]]:
+    """The `n` strings with the highest counts; of equals, the one that came first."""
+    used = np.flatnonzero(counts)
+    best = used[np.argsort(-counts[used], kind="stable")[:n]]
+    return [(strings[i], int(counts[i])) for i in best.tolist()]

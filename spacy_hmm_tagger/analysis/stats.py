@@ -1,0 +1,194 @@
+"""Frequencies of a corpus's tags, words and suffixes, and words that are used alike."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, check_choice
+from .corpus import Column, TaggedCorpus, commonest, merged
+from .tables import Figure, Table, count, counted, percent
+
+Counts = dict[str, int]
+"""Commonest first."""
+
+_SUFFIX_LENGTHS = (1, 2, 3)
+_EXAMPLES = 5
+_CATEGORY_TAGS = 8
+_UNTAGGED = "_"
+
+
+class Stats:
+    """Counts over a corpus. Words are counted in lower case.
+
+    attr: "TAG" or "POS", the column that counts as the tags.
+    """
+
+    def __init__(self, corpus: TaggedCorpus, attr: str = "TAG") -> None:
+        check_choice("attr", attr.upper(), ("TAG", "POS"))
+        self.corpus = corpus
+        tags, tag_ids = corpus.columns[attr.upper()]
+        self._tags, self._tag_ids = merged([tag or _UNTAGGED for tag in tags], tag_ids)
+        lower = [word.lower() for word in corpus.sentences.words]
+        self._words, self._word_ids = merged(lower, corpus.sentences.ids)
+
+    @cached_property
+    def _categories(self) -> Column:
+        names, ids = self.corpus.categories
+        return names, ids.repeat(np.diff(self.corpus.sentences.offsets))
+
+    def _is_word(self, word: str) -> np.ndarray:
+        if word.lower() not in self._words:
+            raise InputError(f"The corpus does not have the word {word!r}. Try another.")
+        return self._word_ids == self._words.index(word.lower())
+
+    def _is_tag(self, tag: str) -> np.ndarray:
+        for spelling in (tag, tag.upper()):
+            if spelling in self._tags:
+                return self._tag_ids == self._tags.index(spelling)
+        raise InputError(
+            f"The corpus has no tag {tag!r}. Its commonest are {', '.join([*self.tags()][:20])}."
+        )
+
+    def size(self) -> Counts:
+        n_sentences = len(self.corpus.sentences.offsets) - 1
+        distinct = {"distinct_words": len(self._words), "distinct_tags": len(self.tags())}
+        return {"words": len(self.corpus), "sentences": n_sentences, **distinct}
+
+    def tags(self, word: str | None = None) -> Counts:
+        """The tags of the corpus, or of one word."""
+        ids = self._tag_ids if word is None else self._tag_ids[self._is_word(word)]
+        return dict(commonest(self._tags, np.bincount(ids)))
+
+    def tags_by_category(self, word: str | None = None) -> dict[str, Counts]:
+        """As `tags`, for each category, such as Brown's genres; empty if the corpus has none."""
+        names, ids = self._categories
+        chosen = slice(None) if word is None else self._is_word(word)
+        n_tags = len(self._tags)
+        cells = ids[chosen].astype(np.int64) * n_tags + self._tag_ids[chosen]
+        table = np.bincount(cells, minlength=len(names) * n_tags).reshape(-1, n_tags)
+        rows = {name: row for name, row in zip(names, table) if name}
+        return {name: dict(commonest(self._tags, rows[name])) for name in sorted(rows)}
+
+    def words(self, tag: str | None = None, n: int | None = None) -> Counts:
+        """The `n` commonest words of the corpus, or of one tag."""
+        ids = self._word_ids if tag is None else self._word_ids[self._is_tag(tag)]
+        return dict(commonest(self._words, np.bincount(ids), n))
+
+    def suffixes(self, n: int, tag: str | None = None) -> dict[str, Counts]:
+        """The `n` commonest endings of up to three letters, each with its tags.
+
+        Each distinct word counts once with each of its tags, or "-he" would lead, for "the".
+        """
+        chosen = slice(None) if tag is None else self._is_tag(tag)
+        cells = self._word_ids[chosen].astype(np.int64) * len(self._tags) + self._tag_ids[chosen]
+        word_ids, tag_ids = np.divmod(_distinct(cells), len(self._tags))
+        endings = [
+            word[-length:] if len(word) > length and word[-length:].isalpha() else ""
+            for word in self._words
+            for length in _SUFFIX_LENGTHS
+        ]
+        strings, index = merged(endings, np.arange(len(endings)).reshape(len(self._words), -1))
+        rows = index[word_ids]
+        found = [s for s, _ in commonest(strings, np.bincount(rows.ravel()), n + 1) if s][:n]
+        having = ((rows == strings.index(suffix)).any(axis=1) for suffix in found)
+        return {
+            suffix: dict(commonest(self._tags, np.bincount(tag_ids[has_suffix])))
+            for suffix, has_suffix in zip(found, having)
+        }
+
+    def similar(self, word: str, n: int) -> dict[str, float]:
+        """The `n` words most often found between the same two neighbours as `word`.
+
+        The measure, from 0 to 1, is the cosine between the words' sets of neighbour pairs.
+        """
+        is_word, ids, offsets = self._is_word(word), self._word_ids, self.corpus.sentences.offsets
+        edge = len(self._words)
+        before, after = np.roll(ids, 1).astype(np.int64), np.roll(ids, -1)
+        before[offsets[:-1]] = after[offsets[1:] - 1] = edge
+        _, contexts = np.unique(before * (edge + 1) + after, return_inverse=True)
+        is_shared = np.bincount(contexts, is_word) > 0
+        pair_contexts, pair_words = np.divmod(_distinct(contexts * edge + ids), edge)
+        shared = np.bincount(pair_words, is_shared[pair_contexts])
+        cosines = shared / np.sqrt(np.bincount(pair_words) * is_shared.sum())
+        cosines[ids[is_word.argmax()]] = 0
+        best = np.argsort(-cosines, kind="stable")[:n].tolist()
+        return {self._words[i]: float(cosines[i]) for i in best if cosines[i]}
+
+    def overview(self, n: int) -> dict[str, Any]:
+        tags = self.tags()
+        return {
+            "size": self.size(),
+            "tags": tags,
+            "words_by_tag": {tag: self.words(tag, _EXAMPLES) for tag in list(tags)[:n]},
+            "categories": self.tags_by_category(),
+            "suffixes": self.suffixes(n),
+        }
+
+    def about_tag(self, tag: str, n: int) -> dict[str, Any]:
+        total = int(self._is_tag(tag).sum())
+        return {"count": total, "words": self.words(tag, n), "suffixes": self.suffixes(n, tag)}
+
+    def about_word(self, word: str, n: int) -> dict[str, Any]:
+        categories = self.tags_by_category(word)
+        return {"tags": self.tags(word), "categories": categories, "similar": self.similar(word, n)}
+
+
+def _distinct(cells: np.ndarray) -> np.ndarray:
+    """Several times as fast as `np.unique`, which hashes."""
+    cells = np.sort(cells)
+    return cells[np.diff(cells, prepend=-1) != 0]
+
+
+def overview_tables(overview: dict[str, Any]) -> Iterator[Table]:
+    size, tags = overview["size"], overview["tags"]
+    note = (
+        "{words:,} words in {sentences:,} sentences; "
+        "{distinct_words:,} distinct words and {distinct_tags:,} tags."
+    )
+    rows = [
+        [tag, count(tags[tag]), percent(tags[tag] / size["words"], 1), counted(words.items())]
+        for tag, words in overview["words_by_tag"].items()
+    ]
+    yield Table("Tags", ["Tag", "Count", "Share", "Commonest words"], rows, note.format(**size))
+    if overview["categories"]:
+        shown, rows = list(tags)[:_CATEGORY_TAGS], []
+        for name, own in overview["categories"].items():
+            total = sum(own.values())
+            rows.append([name, count(total), *(percent(own.get(t, 0) / total, 1) for t in shown)])
+        yield Table("Tags by category", ["Category", "Words", *shown], rows)
+    yield _suffix_table("Suffixes", overview["suffixes"])
+
+
+def tag_tables(tag: str, about: dict[str, Any]) -> Iterator[Table]:
+    yield _share_table(f"Commonest words of {tag}", "Word", about["words"], about["count"])
+    yield _suffix_table(f"Suffixes of {tag}", about["suffixes"])
+
+
+def word_tables(word: str, about: dict[str, Any]) -> Iterator[Table]:
+    yield _share_table(f"Tags of '{word}'", "Tag", about["tags"], sum(about["tags"].values()))
+    if about["categories"]:
+        shown = list(about["tags"])[:_CATEGORY_TAGS]
+        rows = [
+            [name, *(count(own.get(tag, 0)) for tag in shown)]
+            for name, own in about["categories"].items()
+        ]
+        yield Table(f"Tags of '{word}' by category", ["Category", *shown], rows)
+    rows = [[other, Figure(f"{cosine:.3f}")] for other, cosine in about["similar"].items()]
+    note = "Words found between the same two neighbours; 1 would be all the same ones."
+    yield Table(f"Used like '{word}'", ["Word", "Likeness"], rows, note)
+
+
+def _share_table(title: str, kind: str, counts: Counts, total: int) -> Table:
+    rows = [[name, count(n), percent(n / total, 1)] for name, n in counts.items()]
+    return Table(title, [kind, "Count", "Share"], rows)
+
+
+def _suffix_table(title: str, suffixes: dict[str, Counts]) -> Table:
+    rows = [
+        [f"-{suffix}", count(sum(tags.values())), counted(list(tags.items())[:_EXAMPLES])]
+        for suffix, tags in suffixes.items()
+    ]
+    note = "Each distinct word counts once with each of its tags."
+    return Table(title, ["Suffix", "Words", "Tags"], rows, note)
