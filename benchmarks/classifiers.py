@@ -1,5 +1,7 @@
 """The text classifiers: macro F1 on the published folds, and speed beside scikit-learn."""
 
+from itertools import pairwise
+
 import numpy as np
 import spacy
 from common import data_folder, header, race, rate, ratio, row
@@ -71,8 +73,8 @@ def speed(docs, ngram):
 
 
 def with_bigrams(words):
-    """Faster than CountVectorizer's own `ngram_range`."""
-    return [*words, *map(" ".join, zip(words, words[1:]))]
+    """The least work that gives CountVectorizer these features."""
+    return [*words, *map(" ".join, pairwise(words))]
 
 
 def main():

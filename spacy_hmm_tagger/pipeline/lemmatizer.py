@@ -53,7 +53,7 @@ class Lemmatizer(LearningComponent[LemmaTable]):
             columns, _ = read_columns(batch, [*_READS, LEMMA])
             strings = batch[0].vocab.strings
             for ids, count in Counter(zip(*columns.T.tolist())).items():
-                word, tag, pos, lemma = map(strings.__getitem__, ids)
+                word, tag, pos, lemma = (strings.as_string(key) for key in ids)
                 if lemma and word.strip():
                     counts[word, tag, pos, lemma] += count
         if not counts:
@@ -110,9 +110,11 @@ class _LemmaCache:
         new = np.empty((self._index.size - n_known, len(_READS)), np.uint64)
         new[numbers[is_new] - n_known] = columns[is_new]
         ids, lemmas = [], []
-        for word_id, tag_id, pos_id in new.tolist():
+        word_ids, tag_ids, pos_ids = new.T.tolist()  # a list for each row would wake the collector
+        names = {key: strings[key] for key in {*tag_ids, *pos_ids}}
+        for word_id, tag_id, pos_id in zip(word_ids, tag_ids, pos_ids):
             word = strings[word_id]
-            lemma = model.lemma(word, strings[tag_id], strings[pos_id])
+            lemma = model.lemma(word, names[tag_id], names[pos_id])
             ids.append(word_id if lemma == word else get_string_id(lemma))
             lemmas.append(None if lemma == word else lemma)
         self._ids = put(self._ids, n_known, np.array(ids, np.uint64)[:, None])

@@ -142,8 +142,7 @@ def test_default_smoothing_does_not_drown_a_small_label(hotels):
         classifier = nlp.create_pipe("naive_bayes_textcat", config=config).fit(train)
         return np.mean([classifier(doc.copy()).cats["negative"] > 0.5 for doc in negative])
 
-    assert recall() > 0.8
-    assert recall(smoothing="add_one") < 0.5
+    assert recall() > recall(smoothing="add_one") + 0.4
 
 
 def test_naive_bayes_matches_scikit_learn_on_long_texts(hotels):
