@@ -1,0 +1,123 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import spacy
+from spacy.language import Language
+
+from spacy_hmm_tagger import load
+from spacy_hmm_tagger.corpora import doc_to_dict
+from spacy_hmm_tagger.web import served
+
+FERRY = "The old ferry left a wake."
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return load("en")
+
+
+@pytest.mark.parametrize("text", [FERRY, "", " \n\n ", "😀 Owls\x00 hunt.\r\n\r\nשלום <b>&amp;"])
+def test_annotate_gives_the_jsonl_object(site, nlp, text):
+    assert site.annotate(text)[:2] == (200, doc_to_dict(nlp(text)))
+    assert site.view(text, at=0, grammar="NP: {<NOUN>}").body["text"] == text
+
+
+def test_model_chooses_the_pipeline(site):
+    found = site.annotate(FERRY, model="toy").body
+    assert [ent["text"] for ent in found["ents"]] == ["old ferry"]
+    assert found["cats"]["land"] < 0.5
+    assert [model["name"] for model in site.send("GET", "/api/models").body] == [
+        "en",
+        "toy",
+        "blank",
+    ]
+    status, body, _ = site.annotate(FERRY, model="other")
+    assert status == 400 and "'en', 'toy', 'blank'" in body["error"]
+
+
+def test_eight_clients_get_the_answers_of_one_while_the_pipeline_is_renewed(site, nlp, monkeypatch):
+    monkeypatch.setattr(served, "MAX_NEW_STRINGS", 300)
+    texts = [f"The snorf{i}le was glorp{i}ing. {FERRY * (i % 7)}" for i in range(160)]
+    with ThreadPoolExecutor(8) as clients:
+        answers = [answer.body for answer in clients.map(site.annotate, texts)]
+    assert answers == [doc_to_dict(nlp(text)) for text in texts]
+
+
+def test_alternatives_are_the_taggers_probabilities(site, nlp):
+    text = "😀 fell. They can fish."
+    doc, tagger = nlp(text), nlp.get_pipe("hmm_tagger")
+    expected = dict(zip(tagger.labels, tagger.probabilities(doc)[5]))
+    found = site.view(text, at=doc[5].idx + 1).body
+    given = {item["tag"]: item["probability"] for item in found["alternatives"]}
+    assert given == pytest.approx({tag: expected[tag] for tag in given}, rel=1e-6)
+    assert list(given)[:2] == sorted(expected, key=expected.get, reverse=True)[:2]
+    assert found["glosses"]["MD"] == "verb, modal auxiliary"
+
+
+@pytest.mark.parametrize(("model", "at"), [("en", -1), ("en", 10**30), ("blank", 0)])
+def test_no_alternatives_without_a_word_or_a_tagger(site, model, at):
+    assert site.view(FERRY, model=model, at=at).body["alternatives"] == []
+
+
+def test_alternatives_survive_merged_words_and_kept_tags(start, site):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("hmm_tagger", config={"pretrained": "en", "overwrite": False})
+    nlp.add_pipe("regex_chunker")
+    nlp.add_pipe("merge_chunks")
+    text = "The old ferry flies"
+    found = start(merged=nlp).view(text, at=14).body
+    assert found["tokens"][0]["text"].startswith("The old ferry")
+    assert found["alternatives"] == site.view(text, at=14).body["alternatives"]
+    assert len(found["alternatives"]) > 1
+
+
+@Language.component("web_test_parser")
+def parse_as_subject_and_verb(doc):
+    doc[0].pos_, doc[0].dep_, doc[0].head, doc[1].dep_ = "NOUN", "nsubj", doc[1], "ROOT"
+    return doc
+
+
+def test_the_page_shows_a_parsers_noun_chunks(start):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("web_test_parser")
+    chunks = start(parsed=nlp).view("Owls hunt").body["spans"]["chunks"]
+    assert chunks == [{"start": 0, "end": 4, "label": "NP"}]
+
+
+def test_a_grammar_changes_its_own_request_only(site):
+    before = site.annotate(FERRY).body
+    found = site.view(FERRY, grammar="# verbs\nV: {<VERB>}").body
+    assert found["spans"] == {"chunks": [{"start": 14, "end": 18, "label": "V", "line": 2}]}
+    assert site.annotate(FERRY).body == before
+
+
+@pytest.mark.parametrize(
+    ("model", "grammar", "line", "cause"),
+    [
+        ("en", "NP: {<DET>}\nVP: {<VERB}", 2, "not closed"),
+        ("en", "english", 1, ""),
+        ("en", "X: {((<NN>{1000}){1000}){1000}}", 1, "limit of"),
+        ("en", "X: {<.*>}\n" * 51, None, "50 stages"),
+        ("toy", 'X: {<lemma="be">}', None, "reads lemmas"),
+        ("blank", "X: {<NN>}", None, "reads tags"),
+    ],
+)
+def test_a_grammar_that_cannot_be_used_leaves_the_rest(site, model, grammar, line, cause):
+    found = site.view(FERRY, model=model, grammar=grammar).body
+    error = found.pop("grammar_error")
+    assert error.get("line") == line and cause in error["reason"]
+    assert found == site.view(FERRY, model=model).body
+
+
+def test_a_grammar_that_would_backtrack_is_answered(site):
+    found = site.view("boat " * 5000, grammar="X: {(<NOUN>+)+<INTJ>}").body
+    assert found["spans"] == {"chunks": []}
+
+
+def test_the_page_refuses_more_than_it_can_draw(site):
+    text = "Rain fell. " * 5000
+    status, body, _ = site.view(text)
+    assert status == 400 and "at most 50,000 characters" in body["error"]
+    assert len(site.annotate(text).body["sents"]) == 5000
+    found = site.view("a " * 2000, grammar="X: {<.*>}\n" * 26).body
+    assert "50,000 chunks" in found["grammar_error"]["reason"]
