@@ -37,17 +37,19 @@ def consume(docs):
 
 def compare_readers(data):
     header("Reading", "Words a second", "Peer", "Its words a second", "Ratio")
-    path = data / "ud-english-ewt" / "dev.conllu"
-    n_words = consume(read_docs(path, spacy.blank("en")))
-    # The converter starts from an empty Vocab each time, so ours does too.
-    fresh = [spacy.blank("en") for _ in range(3)]
-    ours, theirs = race(
-        lambda: consume(read_docs(path, fresh.pop())),
+    path = data / "ud-english-ewt" / "train.conllu"
+    nlp = spacy.blank("en")
+    n_words = consume(read_docs(path, nlp))
+    blank = [spacy.blank("en") for _ in range(2)]
+    warm, cold, theirs = race(
+        lambda: consume(read_docs(path, nlp)),
+        lambda: consume(read_docs(path, blank.pop())),
         lambda: consume(conllu_to_docs(path.read_text("utf-8"), n_sents=10, no_print=True)),
-        rounds=3,
+        rounds=2,
     )
-    speeds = rate(n_words, ours), "spaCy's `conllu_to_docs`", rate(n_words, theirs)
-    row("CoNLL-U into Docs, noun phrases included", *speeds, ratio(theirs, ours))
+    for state, ours in ("words known to the Vocab", warm), ("a new Vocab", cold):
+        speeds = rate(n_words, ours), "spaCy's `conllu_to_docs`", rate(n_words, theirs)
+        row(f"CoNLL-U into Docs with noun phrases, {state}", *speeds, ratio(theirs, ours))
 
     def run(code):
         return lambda: subprocess.run([sys.executable, "-c", code, data / "brown"], check=True)

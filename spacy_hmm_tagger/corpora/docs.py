@@ -23,7 +23,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..features.table import StringTable
-from ..pipeline.batch import Batcher
+from ..pipeline.batch import Batcher, write_columns
 from ..pipeline.chunks import set_chunks, set_spans
 from ..pipeline.relations import RELATIONS_KEY
 from .files import PathLike, error_at
@@ -133,17 +133,21 @@ def _make_doc(gold: Gold, vocab: Vocab) -> Doc:
     if gold.ents is not None:
         columns[ENT_IOB], columns[ENT_TYPE] = _entity_columns(gold, vocab)
     if columns:
-        doc.from_array(list(columns), np.array(list(columns.values()), np.uint64).T)
+        _write(doc, columns)
     # Apart from the heads, from which spaCy would make a sentence of each root.
     starts = np.full(len(doc), _NO, np.uint64)
     starts[gold.offsets[:-1]] = 1
-    doc.from_array([SENT_START], starts)
+    _write(doc, {SENT_START: starts})
     for key, spans in gold.spans.items():
         set_chunks(doc, key, *(zip(*spans) if spans else ((), (), ())))
     if gold.relations:
         ends = [Span(doc, *end, span_id=label) for label, *pair in gold.relations for end in pair]
         set_spans(doc, RELATIONS_KEY, ends, None)
     return doc
+
+
+def _write(doc: Doc, columns: dict[int, np.ndarray]) -> None:
+    write_columns([doc], [0, len(doc)], list(columns), np.array(list(columns.values())).T)
 
 
 def _guess_spaces(words: list[str]) -> list[bool]:
@@ -185,7 +189,7 @@ def unannotated(doc: Doc, *, sentences: bool = True) -> Doc:
     words = [strings[orth] for orth in orths.tolist()]
     copy = Doc(doc.vocab, words, spaces.astype(bool).tolist())
     if sentences:
-        copy.from_array([SENT_START], starts)
+        _write(copy, {SENT_START: starts})
     notes = doc.user_data
     copy.user_data.update({key: notes[key] for key in (ORIGIN, FIELDS) if key in notes})
     if CONLLU in notes:

@@ -122,8 +122,8 @@ def _open_stream(path: Path) -> Iterator[IO[bytes]]:
     elif path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file to write.")
     elif path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        with path.open("wb") as stream:
-            yield stream
+        with path.open("wb") as device:
+            yield device
     else:
         with _replacing(path.resolve()) as stream, _compressing(stream, path) as compressed:
             yield compressed
