@@ -29,6 +29,9 @@ def print_saved(components: list[str], n_words: int, folder: Path) -> None:
 def print_scores(title: str, scores: Mapping[str, Any]) -> None:
     """Print the main scores as percentages."""
     print(title)
-    for key, name in _SCORE_NAMES.items():
-        if scores.get(key) is not None:
-            print(f"  {name:<20}{scores[key]:>8.2%}")
+    names = {key: name for key, name in _SCORE_NAMES.items() if scores.get(key) is not None}
+    classifiers = [key for key in scores if key.endswith("_macro_f") and key not in names]
+    if len(classifiers) > 1:
+        names |= {key: f"  {key.removesuffix('_macro_f')}" for key in classifiers}
+    for key, name in names.items():
+        print(f"  {name:<24} {scores[key]:>7.2%}")

@@ -162,9 +162,10 @@ def _add(nlp: Language, part: Part) -> Any:
     except (ValueError, TypeError) as error:
         # spaCy's message ends with the whole config.
         reason = " ".join(str(error).partition("\n{")[0].split())
+        remedy = f"A model's own settings go under `model`: --set {part.name}.model.KEY=VALUE."
         raise InputError(
-            f"'{part.name}' cannot take its settings: {reason}. "
-            f"A model's own settings go under `model`: --set {part.name}.model.KEY=VALUE."
+            f"'{part.name}' cannot take its settings: {reason.rstrip('.')}. "
+            + ("Check what --set gives it." if "model" in part.config else remedy)
         ) from error
 
 
@@ -179,7 +180,7 @@ def _suit_grammar(
         if isinstance(component, Tagger):
             component(sample)
     if _holds([sample], "POS"):
-        grammar = grammar_for([sample], nlp.lang)
+        grammar = grammar_for([sample], sample.lang_)
         nlp.replace_pipe(part.name, part.factory, config={**part.config, "grammar": grammar})
         return
     reason = (

@@ -1,6 +1,7 @@
 """Gets the results of spaCy's tokenizer and sentencizer faster, which on a large corpus matters."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IS_PUNCT, ORTH, SENT_START
@@ -27,6 +28,7 @@ class PieceRunner:
         self._seen = np.zeros(_SEEN_SLOTS, bool)
         self._n_unfilled = 0
         self._replaced: list[str] = []
+        first: Any
         for name, first in nlp.pipeline[:1]:
             if type(first) is Sentencizer and not first.overwrite:
                 self._replaced = [name]

@@ -63,5 +63,5 @@ def is_pipeline(folder: Path) -> bool:
 def widen_tokenizer_cache(nlp: Language) -> Language:
     """Speed up spaCy's tokenizer on long texts. The setting is not saved with a pipeline."""
     if isinstance(nlp.tokenizer, Tokenizer):
-        nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE_SIZE  # type: ignore[attr-defined]
+        nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE_SIZE
     return nlp

@@ -43,7 +43,9 @@ def choose_tokenizer(nlp: Language, docs: Sequence[Doc], note: Note) -> float:
 
     Returns the F of the chosen tokenizer on words of `docs` that it has not learnt from.
     """
-    is_missing = nlp.config["nlp"]["tokenizer"] != nlp.default_config["nlp"]["tokenizer"]
+    is_missing = (
+        nlp.config["nlp"]["tokenizer"] == RULE_BASED != nlp.default_config["nlp"]["tokenizer"]
+    )
     missing = f"spaCy's tokenizer for '{nlp.lang}' is not installed"
     kept, held = hold_out(docs, 0.1) if count_sentences(docs) > 1 else (docs, docs)
     held = held[:_SAMPLE_DOCS]
