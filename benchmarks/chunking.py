@@ -60,6 +60,9 @@ def speed(docs):
         "spaCy Matcher, offsets only": lambda: [matcher(doc) for doc in tens],
         "regex_chunker, the same rule": lambda: list(same.pipe(tens)),
         "regex_chunker, built-in English": lambda: list(built_in.pipe(tens)),
+        "regex_chunker, the same rule, then reading each noun chunk": lambda: [
+            list(doc.noun_chunks) for doc in same.pipe(tens)
+        ],
     }
     times = race(*contestants.values(), rounds=7)
     header(f"Chunking `{GRAMMAR}`".replace("|", r"\|"), "Words a second", "Against the faster peer")

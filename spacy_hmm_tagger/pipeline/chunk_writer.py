@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 from spacy.scorer import Scorer
-from spacy.strings import get_string_id
-from spacy.tokens import Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..errors import InputError, check_choice, check_flag
 from .batch import Batch
-from .chunks import get_spans, set_spans
+from .chunks import get_spans, set_rows
 from .noun_chunks import NOUN_PHRASE, hook_for, install_noun_chunks
 
 
@@ -40,7 +38,6 @@ class ChunkWriter:
     def set_labels(self, labels: Sequence[str]) -> None:
         """Name the label indices that `write` will get. Call it as soon as they are known."""
         self._labels = list(labels)
-        self._label_ids = [get_string_id(label) for label in labels]
         self._feeds_noun_chunks = self._wants_noun_chunks and NOUN_PHRASE in labels
         if self._feeds_noun_chunks:
             install_noun_chunks(self._vocab, self.spans_key)
@@ -52,32 +49,29 @@ class ChunkWriter:
             label index; ordered by start.
         """
         docs: Sequence[Any] = batch.docs
-        key, ids = self.spans_key, self._label_ids
-        # Each time: the Vocab may be another pipeline's, or may have left a memory zone.
-        add_string = docs[0].vocab.strings.add
-        for label in self._labels:
-            add_string(label)
-        for doc, found in zip(docs, chunks_by_doc(batch, chunks)):
-            spans = [Span(doc, row[0], row[1], ids[row[2]]) for row in found]
-            set_spans(doc, key, spans, self.head, (found, self._labels))
+        key = self.spans_key
+        for doc, rows in zip(docs, _arrays_by_doc(batch, chunks)):
+            set_rows(doc, key, rows, self._labels, self.head)
             if self._feeds_noun_chunks:
                 doc.noun_chunks_iterator = hook_for(key, doc.noun_chunks_iterator)
 
 
-def chunks_by_doc(batch: Batch, chunks: np.ndarray) -> Sequence[Sequence[Sequence[int]]]:
+def chunks_by_doc(batch: Batch, chunks: np.ndarray) -> list[list[list[int]]]:
     """For each Doc, its rows of `chunks`, with the first two columns as its own token offsets."""
+    return [rows.tolist() for rows in _arrays_by_doc(batch, chunks)]
+
+
+def _arrays_by_doc(batch: Batch, chunks: np.ndarray) -> list[np.ndarray]:
+    chunks = chunks.copy()  # the Docs keep it, so it must not be a view of a large buffer
     if len(batch.positions) < len(batch.columns):
-        chunks = chunks.copy()
         chunks[:, 0] = batch.positions[chunks[:, 0]]
         chunks[:, 1] = batch.positions[chunks[:, 1] - 1] + 1
-    if len(batch.docs) == 1 and len(chunks) < 64:  # few enough that a list each costs least
-        return (chunks.tolist(),)
+    if len(batch.docs) == 1:
+        return [chunks]
     doc_offsets = np.array(batch.doc_offsets)
     bounds = np.searchsorted(chunks[:, 0], doc_offsets)
-    shift = np.repeat(doc_offsets[:-1], np.diff(bounds))
-    starts, ends = (chunks[:, 0] - shift).tolist(), (chunks[:, 1] - shift).tolist()
-    rows = list(zip(starts, ends, *chunks[:, 2:].T.tolist()))
-    return [rows[first:last] for first, last in pairwise(bounds.tolist())]
+    chunks[:, :2] -= np.repeat(doc_offsets[:-1], np.diff(bounds))[:, None]
+    return [chunks[first:last] for first, last in pairwise(bounds.tolist())]
 
 
 def score_chunks(

@@ -1,19 +1,48 @@
 """Chunks on a Doc: a span group that knows its head words and outlives merged tokens."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from threading import Lock
+from typing import Any, NamedTuple
 
+import numpy as np
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..grammar.heads import head_index
 from ..grammar.languages import head_side
 from ..models.tagsets import builtin_tag_map
-from .realign import anchors, widened_chunks
+from .realign import Anchored, anchors, widened_chunks
 
 # In a group's attrs: the Doc's length when its spans were last right, and `head`, if given.
 N_TOKENS, HEAD = "n_tokens", "head"
-# Each chunk's start, end and label index, and the labels.
-Rows = tuple[Sequence[Sequence[int]], Sequence[str]]
+_PLACES = [int(IDX), int(LENGTH)]
+_FILLING = Lock()
+
+
+class Unmade(NamedTuple):
+    """Chunks that are not Spans yet: making those would cost as much as finding the chunks.
+
+    rows: each chunk's start and end token, and its index into `labels`.
+    places: each token's first character and length, in case tokens are merged meanwhile.
+    """
+
+    rows: np.ndarray
+    labels: Sequence[str]
+    places: np.ndarray
+
+    def chunks(self) -> list[tuple[int, int, str]]:
+        starts, ends, indices, *_ = self.rows.T.tolist()
+        return list(zip(starts, ends, map(self.labels.__getitem__, indices)))
+
+    def spans(self, doc: Doc) -> list[Span]:
+        if len(doc) == len(self.places):
+            return [Span(doc, *chunk) for chunk in self.chunks()]
+        places, add = self.places.tolist(), doc.vocab.strings.add
+        moved = [
+            Anchored(places[start][0], sum(places[end - 1]), add(label), 0, 0)
+            for start, end, label in self.chunks()
+        ]
+        return widened_chunks(doc, moved)
 
 
 def set_chunks(
@@ -33,22 +62,25 @@ def set_chunks(
     set_spans(doc, key, [Span(doc, *chunk) for chunk in zip(starts, ends, labels)], head)
 
 
-def set_spans(
-    doc: Doc, key: str, spans: list[Span], head: str | None, rows: Rows | None = None
-) -> None:
-    """As `set_chunks`, from ready Spans. `rows` are the same chunks, for a quick `get_chunks`."""
+def set_spans(doc: Doc, key: str, spans: list[Span], head: str | None) -> None:
+    """As `set_chunks`, from ready Spans."""
     group = ChunkGroup(doc, name=key, attrs={N_TOKENS: len(doc), HEAD: head}, spans=spans)
-    group.rows = rows
+    group.unmade = None
+    doc.spans.data[key] = group
+
+
+def set_rows(doc: Doc, key: str, rows: np.ndarray, labels: Sequence[str], head: str | None) -> None:
+    """As `set_chunks`, from the fields of `Unmade`."""
+    group = ChunkGroup(doc, name=key, attrs={N_TOKENS: len(doc), HEAD: head})
+    group.unmade = Unmade(rows, labels, doc.to_array(_PLACES))  # type: ignore[arg-type]
     doc.spans.data[key] = group
 
 
 def get_chunks(doc: Doc, key: str) -> list[tuple[int, int, str]]:
     """The (start, end, label) of each chunk. Raises KeyError if the Doc lacks the group."""
-    group = doc.spans[key]
-    _realign(group)
-    if rows := getattr(group, "rows", None):
-        found, labels = rows
-        return [(row[0], row[1], labels[row[2]]) for row in found]
+    unmade = getattr(doc.spans[key], "unmade", None)
+    if unmade and len(unmade.places) == len(doc):
+        return unmade.chunks()
     return [(span.start, span.end, span.label_) for span in get_spans(doc, key)]
 
 
@@ -99,32 +131,36 @@ class Chunk(Span):
         return head_of(self, self.head_side)
 
 
-def _forgetting_rows(name: str) -> Callable[..., Any]:
-    change = getattr(SpanGroup, name)
+def _after_realigning(name: str) -> Any:
+    plain = getattr(SpanGroup, name)
 
-    def method(group: "ChunkGroup", *args: Any, **kwargs: Any) -> Any:
-        group.rows = None
-        return change(group, *args, **kwargs)
+    def method(group: SpanGroup, *args: Any, **kwargs: Any) -> Any:
+        _realign(group)
+        return plain(group, *args, **kwargs)
 
     return method
 
 
 class ChunkGroup(SpanGroup):
-    """A span group that follows its words when a later component merges or splits tokens."""
+    """A span group that makes its Spans when first used, and follows them through retokenizing.
 
-    __slots__ = ("rows",)
-    rows: Rows | None
+    Every way into spaCy's own list of spans passes one of these methods.
+    """
 
-    append = _forgetting_rows("append")
-    extend = _forgetting_rows("extend")
-    from_bytes = _forgetting_rows("from_bytes")
-    __iadd__ = _forgetting_rows("__iadd__")
-    __setitem__ = _forgetting_rows("__setitem__")
-    __delitem__ = _forgetting_rows("__delitem__")
+    __slots__ = ("unmade",)
+    unmade: Unmade | None
+
+    append = _after_realigning("append")
+    extend = _after_realigning("extend")
+    to_bytes = _after_realigning("to_bytes")
+    from_bytes = _after_realigning("from_bytes")
+    __iadd__ = _after_realigning("__iadd__")
+    __setitem__ = _after_realigning("__setitem__")
+    __delitem__ = _after_realigning("__delitem__")
 
     def __len__(self) -> int:
         _realign(self)
-        return super().__len__()
+        return len(self.unmade.rows) if self.unmade else super().__len__()
 
     def __iter__(self) -> Iterator[Span]:
         return map(self.__getitem__, range(len(self)))
@@ -132,10 +168,6 @@ class ChunkGroup(SpanGroup):
     def __getitem__(self, i: Any) -> Any:
         _realign(self)
         return _chunk_at(self, i)
-
-    def to_bytes(self) -> bytes:
-        _realign(self)
-        return super().to_bytes()
 
 
 def _chunk_at(group: SpanGroup, i: int) -> Chunk:
@@ -145,19 +177,30 @@ def _chunk_at(group: SpanGroup, i: int) -> Chunk:
     return chunk
 
 
+def _fill(group: ChunkGroup, doc: Doc) -> None:
+    with _FILLING:  # two threads may read one Doc
+        if group.unmade:
+            SpanGroup.extend(group, group.unmade.spans(doc))
+            group.attrs[N_TOKENS] = len(doc)
+            group.unmade = None
+
+
 def _realign(group: SpanGroup) -> None:
     """Move the spans back onto their words, unless the Doc is known to be as long as it was."""
     try:
         doc = group.doc
     except RuntimeError:  # the Doc is gone, and a plain group still gives its length
         return
+    if isinstance(group, ChunkGroup) and group.unmade:
+        _fill(group, doc)
     if group.attrs.get(N_TOKENS) == len(doc):
         return
     chunks = anchors(group)
     spans = widened_chunks(doc, chunks)
     if len(spans) == len(chunks):
         for i, span in enumerate(spans):
-            group[i] = span  # type: ignore[index]
+            SpanGroup.__setitem__(group, i, span)  # type: ignore[attr-defined]
     else:  # spaCy's `del group[i]` removes the wrong span
-        group.from_bytes(SpanGroup(doc, name=group.name, attrs=group.attrs, spans=spans).to_bytes())
+        mended = SpanGroup(doc, name=group.name, attrs=group.attrs, spans=spans)
+        SpanGroup.from_bytes(group, mended.to_bytes())
     group.attrs[N_TOKENS] = len(doc)

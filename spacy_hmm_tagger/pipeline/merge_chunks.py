@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from .base import Component
-from .chunks import HEAD, N_TOKENS, get_spans, head_of
+from .chunks import HEAD, N_TOKENS, ChunkGroup, get_spans, head_of, set_spans
 from .realign import Anchored, anchors, covering_span
 
 
@@ -50,14 +50,17 @@ class ChunkMerger(Component):
         side = doc.spans[self._key].attrs.get(HEAD)
         heads: list[Any] = [head_of(chunk, side) for chunk in chunks]
         attrs = [{TAG: head.tag, POS: head.pos, MORPH: head.morph.key} for head in heads]
-        groups = {key: (group, anchors(group)) for key, group in doc.spans.items()}
+        # Asking a ChunkGroup for its length also has it make its Spans.
+        groups = {key: (g, anchors(g) if len(g) else []) for key, g in doc.spans.items()}
         _merge(doc, list(zip(chunks, attrs)))
         for key, (old, old_spans) in groups.items():
             spans = [span for anchor in old_spans if (span := _surviving(doc, anchor)) is not None]
-            group: SpanGroup = type(old)(doc, name=old.name, attrs=old.attrs, spans=spans)
-            if N_TOKENS in group.attrs:
-                group.attrs[N_TOKENS] = len(doc)
-            doc.spans[key] = group
+            if isinstance(old, ChunkGroup):
+                set_spans(doc, key, spans, None)
+            else:
+                doc.spans[key] = SpanGroup(doc, name=old.name, spans=spans)
+            moved = {N_TOKENS: len(doc)} if N_TOKENS in old.attrs else {}
+            doc.spans[key].attrs = old.attrs | moved
 
 
 def _surviving(doc: Doc, anchor: Anchored) -> Span | None:

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from .chunks import HEAD, RootHook, get_spans
+from .chunks import HEAD, RootHook, get_chunks
 
 NOUN_PHRASE = "NP"
 Hook = Callable[[Any], Iterable[tuple[int, int, int]]]
@@ -32,13 +32,13 @@ class NounChunks:
         if is_ours and not doc.has_annotation("DEP"):
             hooks["root"] = RootHook(doc.spans[self.key].attrs.get(HEAD))
         start, end = (doclike.start, doclike.end) if isinstance(doclike, Span) else (0, len(doc))
-        chunks = _innermost(get_spans(doc, self.key), doc.vocab.strings[NOUN_PHRASE])
+        chunks = _innermost(get_chunks(doc, self.key), doc.vocab.strings.add(NOUN_PHRASE))
         return [chunk for chunk in chunks if start <= chunk[0] and chunk[1] <= end]
 
 
-def _innermost(spans: list[Span], label: int) -> Iterator[tuple[int, int, int]]:
+def _innermost(chunks: list[tuple[int, int, str]], label: int) -> Iterator[tuple[int, int, int]]:
     # In this order, a span contains another only if it contains the next.
-    bounds = sorted({(span.start, -span.end) for span in spans if span.label == label})
+    bounds = sorted({(start, -end) for start, end, name in chunks if name == NOUN_PHRASE})
     for i, (start, minus_end) in enumerate(bounds, 1):
         if i == len(bounds) or bounds[i][1] < minus_end:
             yield start, -minus_end, label

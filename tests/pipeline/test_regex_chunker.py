@@ -5,7 +5,7 @@ import warnings
 
 import pytest
 import spacy
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.training import Example
 
 from spacy_hmm_tagger import InputError, install_noun_chunks
@@ -281,3 +281,17 @@ def test_edits_to_the_group_are_seen():
     docs[2].spans["chunks"] += [extra[2]]
     docs[3].spans["chunks"][1] = extra[3]
     assert [get_chunks(doc, "chunks")[-1] for doc in docs] == [(3, 4, "VP")] * 4
+
+
+def test_a_fresh_group_serves_wherever_a_plain_one_does():
+    nlp = pipeline(grammar=PENN)
+    for use in (
+        lambda doc, group: doc.spans.setdefault("plain") + group,
+        lambda doc, group: group + doc.spans.setdefault("plain"),
+        lambda doc, group: SpanGroup(doc, spans=group),
+        lambda doc, group: SpanGroup(doc).from_bytes(group.to_bytes()),
+        lambda doc, group: group.copy(),
+    ):
+        doc = nlp(tagged(nlp, FERRY))
+        assert [span.text for span in use(doc, doc.spans["chunks"])] == ["the old ferry", "a wake"]
+    assert len(nlp(tagged(nlp, FERRY)).spans["chunks"]) == 2
