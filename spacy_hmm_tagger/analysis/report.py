@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..corpora.writers.output import _open_stream
+from ..corpora.writers.output import open_stream
 from ..errors import InputError
 from . import findings
 from .curves import plot
@@ -97,5 +97,5 @@ def _write(template: str, path: str | Path, **values: Any) -> None:
     )
     environment.tests["excerpt"] = lambda cell: isinstance(cell, Excerpt)
     page = environment.get_template(template).render(values)
-    with _open_stream(Path(path)) as stream:
+    with open_stream(Path(path)) as stream:
         stream.write(page.encode(errors="replace"))

@@ -108,14 +108,15 @@ class Output:
 def open_output(path: PathLike | None = None, format: str | None = None) -> Iterator[Output]:
     """Write to a file, which appears only when complete; "-" or None is standard output."""
     format = output_format(path, format)
-    with _open_stream(Path(path or "-")) as stream:
+    with open_stream(Path(path or "-")) as stream:
         output = Output(stream, format)
         yield output
         output.finish()
 
 
 @contextmanager
-def _open_stream(path: Path) -> Iterator[IO[bytes]]:
+def open_stream(path: Path) -> Iterator[IO[bytes]]:
+    """Bytes to standard output, or to a file that appears only when complete."""
     if path == STANDARD_STREAM:
         sys.stdout.flush()
         yield sys.stdout.buffer
