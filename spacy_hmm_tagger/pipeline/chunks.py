@@ -199,7 +199,7 @@ def _realign(group: SpanGroup) -> None:
     spans = widened_chunks(doc, chunks)
     if len(spans) == len(chunks):
         for i, span in enumerate(spans):
-            SpanGroup.__setitem__(group, i, span)  # type: ignore[attr-defined]
+            SpanGroup.__setitem__(group, i, span)  # type: ignore[index]
     else:  # spaCy's `del group[i]` removes the wrong span
         mended = SpanGroup(doc, name=group.name, attrs=group.attrs, spans=spans)
         SpanGroup.from_bytes(group, mended.to_bytes())
