@@ -1,5 +1,6 @@
 """The `tag` command."""
 
+import logging
 from typing import Annotated
 
 from typer import Argument, Option
@@ -42,6 +43,8 @@ def command(
     """
     from ..workflows.annotate import annotate
 
+    if scheduler:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one message
     outcome = annotate(
         source,
         output,

@@ -67,7 +67,7 @@ def annotate(
     run = _Run(_Annotator(Snapshot.of(nlp), format), jobs, scheduler, on_failure, len(inputs))
     del nlp  # the snapshot replaces it when its Vocab has grown
     if output and per_input:
-        settings = repr((format, sorted(reading.items())))
+        settings = repr((format, sorted(item for item in reading.items() if item[1])))
         run.to_folder(inputs, OutputFolder(Path(output), pipeline_folder(model), settings), source)
     else:
         check_not_an_input(output, inputs)

@@ -5,9 +5,11 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import lru_cache
 from threading import Thread
+from time import monotonic
 from typing import Any, TypeVar
 
 from ..errors import InputError, check_range
@@ -101,11 +103,18 @@ def _on_cluster(
         # A task's result, unlike scattered data, is made again when its worker dies.
         shared = client.submit(_itself, work, pure=False)
         futures = (client.submit(_call, shared, _Sealed(task), pure=False) for task in tasks)
+        # Workers come and go; asking once a second is enough.
+        n_workers = lru_cache(1)(lambda _second: max(len(client.nthreads()), 1))
         try:
-            yield from _ahead(futures, lambda: max(len(client.nthreads()), 1) * _TASKS_PER_WORKER)
+            yield from _ahead(futures, lambda: n_workers(int(monotonic())) * _TASKS_PER_WORKER)
         except KilledWorker as error:
             raise InputError(
                 "One batch has killed several of the cluster's workers. Give them more memory."
+            ) from error
+        except (CancelledError, OSError, ImportError, RuntimeError) as error:
+            raise InputError(
+                f"The cluster at {address} failed: {error}\nCheck that it is running, and that "
+                "each of its machines has this version of spacy-hmm-tagger."
             ) from error
 
 

@@ -68,7 +68,7 @@ def test_a_rerun_after_a_kill_completes_the_folder(texts, expected, tmp_path):
         process.kill()
         process.communicate(timeout=60)  # the pipe stays open while any worker lives
     assert expected.startswith(joined(tmp_path))
-    outcome = annotate(texts, tmp_path, tokenized=False)
+    outcome = annotate(texts, tmp_path)
     assert len(outcome.skipped) >= 3 and outcome.done
     assert joined(tmp_path) == expected
     assert len(list(tmp_path.iterdir())) == N_FILES + 1
