@@ -128,7 +128,9 @@ class _Run:
         """The words and sentences alone: even `user_data` may hold a row's label."""
         start = perf_counter()
         orths, spaces, starts = gold.to_array([ORTH, SPACY, SENT_START]).reshape(-1, 3).T
-        words = list(map(gold.vocab.strings.__getitem__, orths.tolist()))
+        words = orths.tolist()  # a Doc takes its own Vocab's ids, which is quicker
+        if self._from_text or gold.vocab is not self._nlp.vocab:
+            words = list(map(gold.vocab.strings.__getitem__, words))
         if self._from_text:
             text = "".join([word + " " * space for word, space in zip(words, spaces.tolist())])
             self.seconds -= perf_counter() - start

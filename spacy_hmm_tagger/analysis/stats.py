@@ -101,7 +101,8 @@ class Stats:
     def similar(self, word: str, n: int) -> dict[str, float]:
         """The `n` words most often found between the same two neighbours as `word`.
 
-        The measure, from 0 to 1, is the cosine between the words' sets of neighbour pairs.
+        The measure, from 0 to 1, is the share of both words' neighbour pairs that they have in
+        common (Jaccard's index).
         """
         is_word, ids, offsets = self._is_word(word), self._word_ids, self.corpus.sentences.offsets
         edge = len(self._words)
@@ -111,10 +112,10 @@ class Stats:
         is_shared = np.bincount(contexts, is_word) > 0
         pair_contexts, pair_words = np.divmod(_distinct(contexts * edge + ids), edge)
         shared = np.bincount(pair_words, is_shared[pair_contexts])
-        cosines = shared / np.sqrt(np.bincount(pair_words) * is_shared.sum())
-        cosines[ids[is_word.argmax()]] = 0
-        best = np.argsort(-cosines, kind="stable")[:n].tolist()
-        return {self._words[i]: float(cosines[i]) for i in best if cosines[i]}
+        overlaps = shared / (np.bincount(pair_words) + is_shared.sum() - shared)
+        overlaps[ids[is_word.argmax()]] = 0
+        best = np.argsort(-overlaps, kind="stable")[:n].tolist()
+        return {self._words[i]: float(overlaps[i]) for i in best if overlaps[i]}
 
     def overview(self, n: int) -> dict[str, Any]:
         tags = self.tags()
@@ -175,7 +176,7 @@ def word_tables(word: str, about: dict[str, Any]) -> Iterator[Table]:
             for name, own in about["categories"].items()
         ]
         yield Table(f"Tags of '{word}' by category", ["Category", *shown], rows)
-    rows = [[other, Figure(f"{cosine:.3f}")] for other, cosine in about["similar"].items()]
+    rows = [[other, Figure(f"{overlap:.3f}")] for other, overlap in about["similar"].items()]
     note = "Words found between the same two neighbours; 1 would be all the same ones."
     yield Table(f"Used like '{word}'", ["Word", "Likeness"], rows, note)
 

@@ -1,7 +1,7 @@
 """Tables for people to read, which the terminal and the HTML report both draw."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Excerpt(NamedTuple):
@@ -38,6 +38,15 @@ class Table(NamedTuple):
         return [
             any(isinstance(row[i], Figure) for row in self.rows) for i in range(len(self.columns))
         ]
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = [dict(zip(self.columns, map(str, row))) for row in self.rows]
+        return {"title": self.title, "rows": rows, "note": self.note}
+
+    def __str__(self) -> str:
+        """Plain text, with a tab between cells."""
+        rows = ("\t".join(map(str, row)) for row in [self.columns, *self.rows])
+        return "\n".join(filter(None, [self.title, *rows, self.note]))
 
 
 def percent(share: float | None, digits: int = 2) -> Figure:

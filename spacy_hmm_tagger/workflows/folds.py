@@ -100,8 +100,7 @@ def _make_doc(
     offsets = np.cumsum([0, *(len(rows) for rows, _ in sentences[:-1])]).tolist()
     columns[:, -1] = _NO
     columns[offsets, -1] = 1
-    words = list(map(like.vocab.strings.__getitem__, columns[:, 0].tolist()))
-    doc = Doc(like.vocab, words, columns[:, 1].astype(bool).tolist())
+    doc = Doc(like.vocab, columns[:, 0].tolist(), columns[:, 1].astype(bool).tolist())
     doc.from_array(_COPIED, columns[:, 2:])
     for key in sentences[0][1]:
         spans = [

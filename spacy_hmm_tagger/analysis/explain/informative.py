@@ -1,0 +1,142 @@
+"""The features and suffixes that tell a model most."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil, log
+
+import numpy as np
+
+from ...features.sentences import Sentences
+from ...models.linear.model import LinearModel
+from ...models.tagging import Label, TagModel
+from ..tables import Figure, Table, count, percent
+from .hmm import emission_counts, hmm_of
+
+_SUFFIX_LENGTHS = range(1, 5)
+_MIN_STEM = 2
+_MIN_PROBES = 20_000
+_PROBE_SENTENCE = 20
+_SLICE_KEYS = 5_000
+_MIN_LABELS = 10
+_SUFFIX = re.compile(r"(suffix|ending)\d+$")
+
+
+def suffix_table(name: str, model: TagModel, n: int) -> Table:
+    """An HMM remembers its words' tags. Any other model is asked about each word that it knows."""
+    if hmm := hmm_of(model):
+        pairs = {(word.lower(), tag) for word, tag, _ in emission_counts(hmm)}
+    else:
+        words = sorted(model.known_words())
+        labels = model.predict(Sentences.of([word] for word in words))
+        pairs = {(word, model.labels[label][0]) for word, label in zip(words, labels.tolist())}
+    rows = [
+        [f"-{suffix}", tag, percent(len(found) / total, 0), count(total), ", ".join(found[:3])]
+        for suffix, tag, found, total in _telling_suffixes(sorted(pairs), n)
+    ]
+    note = "Of the distinct training words with this ending, the share that has the tag"
+    note += "." if hmm else " when the model sees the word alone."
+    columns = ["Suffix", "Tag", "Share", "Words", "Examples"]
+    return Table(f"{name}: most informative suffixes", columns, rows, note)
+
+
+def _telling_suffixes(
+    pairs: Sequence[tuple[str, str]], n: int
+) -> Iterable[tuple[str, str, list[str], int]]:
+    """Those whose tags differ most from the usual ones: by count times KL divergence."""
+    priors = Counter(tag for _, tag in pairs)
+    words: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for word, tag in pairs:
+        for length in _SUFFIX_LENGTHS:
+            if len(word) >= length + _MIN_STEM and word.isalpha():
+                words[word[-length:]][tag].append(word)
+    totals = {suffix: sum(map(len, by_tag.values())) for suffix, by_tag in words.items()}
+
+    def gain(suffix: str) -> float:
+        scale = len(pairs) / totals[suffix]
+        return sum(len(w) * log(scale * len(w) / priors[tag]) for tag, w in words[suffix].items())
+
+    chosen: dict[str, str] = {}
+    for suffix in sorted(words, key=gain, reverse=True):
+        if len(chosen) == n:
+            break
+        tag = max(words[suffix], key=lambda tag: len(words[suffix][tag]))
+        # After -ing, neither -ng nor -ting says anything new.
+        if not any(
+            t == tag and (s.endswith(suffix) or suffix.endswith(s)) for s, t in chosen.items()
+        ):
+            chosen[suffix] = tag
+    return [(suffix, tag, words[suffix][tag], totals[suffix]) for suffix, tag in chosen.items()]
+
+
+class HeaviestFeatures:
+    """A linear model's features by weight. `tags` are those that it may find on the words."""
+
+    def __init__(self, model: LinearModel, tags: Sequence[Label] = ()) -> None:
+        self._model, self._probes = model, _probes(model, tags)
+        keys, places = np.unique(model.extractor.keys(self._probes), return_index=True)
+        self._words, self._templates = np.divmod(places, len(model.extractor.templates))
+        self._labels, self._weights = map(np.concatenate, zip(*_favourites(model, keys)))
+
+    def tables(self, name: str, n: int) -> Iterator[Table]:
+        templates = self._model.extractor.templates
+        is_suffix = np.array([bool(_SUFFIX.search(str(template))) for template in templates])
+        note = "What a feature adds to this label's log score, over the average label's."
+        pairs = " Features of two words together show only when a text is explained."
+        for kind, chosen in (("features", ~is_suffix), ("suffixes", is_suffix)):
+            if rows := self._rows(chosen[self._templates] & (self._weights > 0), n):
+                title = f"{name}: most informative {kind}"
+                yield Table(
+                    title, ["Feature", "For", "Weight"], rows, note + pairs * (kind == "features")
+                )
+
+    def _rows(self, chosen: np.ndarray, n: int) -> list[list[str]]:
+        """Each label gets only its share of the rows, or the comma's features would fill them."""
+        candidates = np.flatnonzero(chosen)
+        n_labels = len(np.unique(self._labels[candidates]))
+        limit = ceil(n / max(min(n_labels, _MIN_LABELS), 1))
+        rows: list[list[str]] = []
+        used = Counter[int]()
+        for i in candidates[np.argsort(-self._weights[candidates], kind="stable")].tolist():
+            label = self._labels[i]
+            used[label] += 1
+            if used[label] <= limit:
+                feature = _feature_name(
+                    self._model, self._probes, self._words[i], self._templates[i]
+                )
+                rows.append(
+                    [feature, self._model.labels[label][0], Figure(f"{self._weights[i]:+.2f}")]
+                )
+                if len(rows) == n:
+                    break
+        return rows
+
+
+def _probes(model: LinearModel, tags: Sequence[Label]) -> Sentences:
+    """Nonsense with every known word at every offset, since a model keeps only hashes."""
+    known = sorted(model.known_words())
+    words = [*known, *(word.capitalize() for word in known), *map(str.upper, known[::50])]
+    random = np.random.default_rng(0)
+    ids = np.resize(np.arange(len(words), dtype=np.int32), max(len(words), _MIN_PROBES))
+    random.shuffle(ids)
+    offsets = np.append(np.arange(0, len(ids), _PROBE_SENTENCE), len(ids))
+    columns = zip(*(tags or [("", "")]))
+    drawn = random.integers(max(len(tags), 1), size=len(ids), dtype=np.int32)
+    annotations = {name: (list(column), drawn) for name, column in zip(("tag", "pos"), columns)}
+    return Sentences(words, ids, offsets, annotations)
+
+
+def _favourites(model: LinearModel, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each key, the label that it favours most and by how much; a slice at a time."""
+    for first in range(0, len(keys), _SLICE_KEYS):
+        scores = model.feature_scores(keys[first : first + _SLICE_KEYS])
+        yield scores.argmax(axis=1), scores.max(axis=1) - scores.mean(axis=1)
+
+
+def _feature_name(model: LinearModel, probes: Sentences, word: int, template: int) -> str:
+    first = word - word % _PROBE_SENTENCE
+    part = slice(first, first + _PROBE_SENTENCE)
+    ids = probes.ids[part]
+    others = {name: (strings, index[part]) for name, (strings, index) in probes.annotations.items()}
+    sentence = Sentences(probes.words, ids, np.array([0, len(ids)]), others)
+    return model.extractor.names(sentence)[word - first][template]
