@@ -1,0 +1,5 @@
+"""The backoff chain."""
+
+from .model import Backoff
+
+__all__ = ["Backoff"]

@@ -1,0 +1,180 @@
+"""The backoff chain's settings, and the model that they make."""
+
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ... import kernels
+from ...features.cache import PerWord
+from ...features.sentences import Sentences
+from ...features.spelling import fold
+from ...serialize import Saved
+from ..lattice import Candidates
+from ..ranked import RankedModel, Rankings
+from ..tagging import (
+    UNLABELLED,
+    Label,
+    LabelledSentences,
+    Pins,
+    TagTrainer,
+    label_fields,
+    restore_labels,
+)
+from .steps import Step, parse_chain
+from .training import extra_labels, learn_tables, tag_numbers
+
+_RARE = 2
+DEFAULT_CHAIN: list[Any] = [
+    {"step": "trigram", "cutoff": 2},
+    "bigram",
+    "unigram",
+    {"step": "unigram", "lowercase": True},
+    {
+        "step": "regex",  # addresses, numbers, punctuation, names
+        "patterns": [r".*(@|://)", r"[\d\W]*\d", r"\W+\Z", r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]"],
+        "max_count": _RARE,
+    },
+    {"step": "affix", "length": -4, "cutoff": 3, "max_count": _RARE},
+    *(
+        {"step": "affix", "length": length, "previous": 1, "cutoff": 1, "max_count": _RARE}
+        for length in (-3, -2, -1)
+    ),
+    {"step": "default", "max_count": _RARE},
+]
+_NO_PINS = Pins(np.empty(0, np.int32), np.empty((0, 0), bool))
+
+
+@dataclass
+class Contexts:
+    """The tables of all steps, end to end; see `kernels.lookup.follow_chain`.
+
+    step_offsets: int64 (n_steps + 1,), the bounds of each step's `forms`.
+    """
+
+    forms: list[str]
+    step_offsets: np.ndarray
+    form_offsets: np.ndarray
+    histories: np.ndarray
+    rankings: Rankings
+
+    @classmethod
+    def of(cls, corpus: LabelledSentences, steps: list[Step], labels: list[Label]) -> "Contexts":
+        tables = learn_tables(corpus, steps, labels)
+        firsts = accumulate((len(table.histories) for table in tables), initial=0)
+        return cls(
+            [form for table in tables for form in table.forms],
+            np.cumsum([0, *(len(table.forms) for table in tables)]),
+            np.cumsum(np.concatenate([[0], *(np.bincount(table.form_of) for table in tables)])),
+            np.concatenate([table.histories for table in tables]),
+            Rankings.of(
+                np.concatenate([table.contexts + first for table, first in zip(tables, firsts)]),
+                np.concatenate([table.labels for table in tables]),
+                np.concatenate([table.counts for table in tables]),
+            ),
+        )
+
+    def fields(self) -> dict[str, Any]:
+        return {**vars(self), "rankings": self.rankings.fields()}
+
+    @classmethod
+    def restore(cls, saved: Saved, n_steps: int, n_labels: int) -> "Contexts":
+        forms, histories = saved.strings("forms"), saved.array("histories", np.int64, None)
+        saved.require(len(histories), "its tables are empty")
+        return cls(
+            forms,
+            saved.offsets("step_offsets", n_steps, len(forms)),
+            saved.offsets("form_offsets", len(forms), len(histories)),
+            histories,
+            Rankings.restore(saved.part("rankings"), len(histories), n_labels),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backoff(TagTrainer):
+    """A chain of steps, each asked only if those before it have no answer; see docs/textbook.md."""
+
+    name: ClassVar[str] = "spacy_hmm_tagger.Backoff.v1"
+
+    chain: list[Any] | None = None
+
+    def __post_init__(self) -> None:
+        if self.chain is not None:
+            parse_chain(self.chain)
+
+    def fit(self, corpus: LabelledSentences) -> "BackoffModel":
+        settings = Backoff(chain=self.chain or DEFAULT_CHAIN)
+        steps = parse_chain(settings.chain)
+        extra = extra_labels(corpus.labels, steps)
+        contexts = Contexts.of(corpus, steps, corpus.labels + extra)
+        used = np.unique(corpus.sentences.ids[corpus.gold != UNLABELLED]).tolist()
+        words = sorted({fold(corpus.sentences.words[i]) for i in used})
+        return BackoffModel(settings, corpus.labels, contexts, words)
+
+    def restore(self, saved: Saved) -> "BackoffModel":
+        labels, settings = restore_labels(saved), saved.part("settings").settings(Backoff)
+        saved.require(settings.chain, "it has no chain")
+        steps = parse_chain(settings.chain)
+        n_labels = len(labels) + len(extra_labels(labels, steps))
+        contexts = Contexts.restore(saved.part("contexts"), len(steps), n_labels)
+        return BackoffModel(settings, labels, contexts, saved.strings("words"))
+
+
+class BackoffModel(RankedModel):
+    """A word's scores are the counts in the context that answered, given the tags chosen before."""
+
+    def __init__(
+        self, settings: Backoff, corpus_labels: list[Label], contexts: Contexts, words: list[str]
+    ) -> None:
+        self.settings, self._contexts, self._words = settings, contexts, words
+        self._steps = parse_chain(settings.chain)
+        self._corpus_labels = corpus_labels
+        self.labels = corpus_labels + extra_labels(corpus_labels, self._steps)
+        self._tag_of = tag_numbers(self.labels)
+        self._orders = np.array([step.order for step in self._steps], np.int64)
+        self._numbers = [
+            dict(zip(contexts.forms[start:stop], range(start, stop)))
+            for start, stop in pairwise(contexts.step_offsets.tolist())
+        ]
+        self._forms = PerWord(self._find_forms)
+
+    def known_words(self) -> set[str]:
+        return set(self._words)
+
+    def _find_forms(self, words: list[str]) -> np.ndarray:
+        forms = np.full((len(words), len(self._steps)), -1, np.int32)
+        waiting = np.arange(len(words))
+        for column, (step, numbers) in enumerate(zip(self._steps, self._numbers)):
+            found = [numbers.get(form, -1) for form in step.forms(words)]
+            forms[waiting, column] = found
+            if step.order == 1:  # its answer is final
+                waiting = waiting[forms[waiting, column] < 0]
+                words = [word for word, form in zip(words, found) if form < 0]
+                if not words:
+                    break
+        return forms
+
+    def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
+        contexts = self._contexts
+        lists = kernels.lookup.follow_chain(
+            sentences.ids,
+            sentences.offsets,
+            self._forms(sentences.words),
+            self._orders,
+            contexts.form_offsets,
+            contexts.histories,
+            contexts.rankings.offsets,
+            contexts.rankings.labels,
+            self._tag_of,
+            *(pins or _NO_PINS),
+        )
+        return self.pinned(contexts.rankings.candidates(lists), pins)
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            **label_fields(self._corpus_labels),
+            "settings": vars(self.settings),
+            "contexts": self._contexts.fields(),
+            "words": self._words,
+        }

@@ -1,0 +1,39 @@
+"""The values that a tree's branches test, for people to read. The tree itself holds only keys."""
+
+import numpy as np
+
+from ...features.extractor import Extractor
+from ...features.lexicon import LEXICON_ATTRIBUTES
+from ...features.sentences import Sentences
+from ...features.templates import Part, Template
+from ..linear.training_set import TrainingSet
+
+_OUTSIDE = "(none)"
+
+
+def template_values(
+    template: Template, places: np.ndarray, sentences: Sentences, data: TrainingSet
+) -> list[str]:
+    """The template's value at some words of the training corpus, as training saw it."""
+    sentence_of = np.searchsorted(sentences.offsets, places, side="right") - 1
+    starts, stops = sentences.offsets[sentence_of], sentences.offsets[sentence_of + 1]
+    columns = []
+    for name, offset in template.parts:
+        inside = (starts <= places + offset) & (places + offset < stops)
+        values = _attribute_values(name, places + offset * inside, sentences, data)
+        columns.append([value if ok else _OUTSIDE for value, ok in zip(values, inside.tolist())])
+    return [" ".join(values) for values in zip(*columns)]
+
+
+def _attribute_values(
+    name: str, places: np.ndarray, sentences: Sentences, data: TrainingSet
+) -> list[str]:
+    if name in LEXICON_ATTRIBUTES:
+        entries, entry_of_word = data.held_out
+        return [entries[i][LEXICON_ATTRIBUTES.index(name)] for i in entry_of_word[places].tolist()]
+    extractor = Extractor([Template((Part(name, 0),))], data.extractor.lexicon)
+    if not extractor.needs_context(name):  # then the other words need not be read
+        sentences = Sentences(sentences.words, sentences.ids[places], np.array([0, len(places)]))
+        places = np.arange(len(places))
+    names = extractor.names(sentences)
+    return [names[i][0].removeprefix(f"{name}=") for i in places.tolist()]
