@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import spacy
 from spacy.tokens import Doc
@@ -31,3 +34,10 @@ def test_text_without_spaces_gets_a_learnt_tokenizer(tmp_path, lang):
     assert "learnt from the corpus" in notes[0]
     doc = spacy.load(tmp_path / "model")("猫が魚を食べた。")
     assert " ".join(f"{token.text}/{token.tag_}" for token in doc) == JAPANESE[0]
+
+
+def test_a_learnt_tokenizer_loads_in_a_process_that_imports_only_spacy(tmp_path):
+    (tmp_path / "ja.tagged").write_text("\n".join(JAPANESE * 30), "utf-8")
+    train(tmp_path / "ja.tagged", tmp_path / "model", "xx")
+    script = "import spacy; print(type(spacy.load('model').tokenizer).__name__)"
+    assert b"Learnt" in subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
