@@ -12,6 +12,7 @@ from ..corpora.pieces import CHUNKS_KEY
 from ..features.table import StringTable
 from ..pipeline.batch import Batch, Batcher, in_batches, join_sentences
 from ..pipeline.chunks import get_spans
+from ..pipeline.relations import RELATIONS_KEY
 from .tables import Excerpt
 
 WORD_ATTRS = {"tag": TAG, "pos": POS, "lemma": LEMMA}
@@ -71,7 +72,8 @@ class Annotations:
 
     def _groups(self, doc: Doc) -> Iterator[tuple[str, list[Span]]]:
         for key in doc.spans:
-            yield f"spans_{key}", get_spans(doc, key)
+            if key != RELATIONS_KEY:  # its spans mean something only in pairs
+                yield f"spans_{key}", get_spans(doc, key)
         if self._noun_chunks and CHUNKS_KEY not in doc.spans and len(doc):
             try:
                 yield CHUNKS, list(doc.noun_chunks)

@@ -13,7 +13,6 @@ from .tables import Cell, Excerpt, Figure, Table, count, counted, percent
 
 _NOTHING = "(none)"
 _TEXT_WORDS = 25
-_INTERVALS = "The 95% intervals take sentences, or texts, as the sample."
 
 
 class Confusion(NamedTuple):
@@ -36,16 +35,25 @@ def summary(evaluation: Evaluation) -> Table:
         rows.append(["Words found, F1", percent(evaluation.tokens["f"]), ""])
     for task in evaluation.tasks.values():
         rows.append([measure(task), percent(task.micro()["f"]), interval(task)])
-        rows += [[f"  {name}", percent(share), ""] for name, share in _details(task, scores)]
+        rows += [[f"  {name}", percent(share), ""] for name, share in breakdown(task, scores)]
+    columns = ["Measure", "Score", "95% interval"]
+    return Table(f"Scores of {evaluation.name}", columns, rows, description(evaluation))
+
+
+def description(evaluation: Evaluation) -> str:
+    """The size of the corpus, and the model's speed on it."""
     gold = evaluation.gold
-    note = f"{len(gold):,} words in {len(gold.sentences.offsets) - 1:,} sentences"
+    if gold.annotates_words:
+        text = f"{len(gold):,} words in {len(gold.sentences.offsets) - 1:,} sentences"
+    else:
+        text = f"{len(gold):,} words in {len(gold.cats):,} texts"
     if evaluation.is_known is not None:
-        note += f", {1 - evaluation.is_known.mean():.1%} of them unknown to the model"
-    note += f"; {evaluation.words_per_second:,.0f} words a second. {_INTERVALS}"
-    return Table(f"Scores of {evaluation.name}", ["Measure", "Score", "95% interval"], rows, note)
+        text += f", with {1 - evaluation.is_known.mean():.1%} of the words unknown to the model"
+    return f"{text}; {evaluation.words_per_second:,.0f} words a second on this first pass."
 
 
-def _details(task: Outcomes, scores: dict[str, Any]) -> Iterator[tuple[str, float]]:
+def breakdown(task: Outcomes, scores: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    """The figures that stand under a task's main one."""
     names = {
         "known_acc": "known words",
         "unknown_acc": "unknown words",
@@ -84,7 +92,7 @@ def comparison(evaluations: Sequence[Evaluation]) -> Table:
                 ]
             )
     columns = ["Measure", "Model", "Score", "95% interval", "Lead", "Words a second"]
-    note = f"{_INTERVALS} A lead over the first model that is within its margin may be chance."
+    note = "A lead over the first model that is within its margin may be chance."
     return Table("Comparison", columns, rows, note)
 
 

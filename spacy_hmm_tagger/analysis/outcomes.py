@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import sqrt
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,7 +12,7 @@ NONE = 0
 _Z = 1.96  # 95%
 
 
-def prf(n_right: float, n_given: float, n_gold: float) -> dict[str, float]:
+def prf(n_right: Any, n_given: Any, n_gold: Any) -> dict[str, float]:
     """Precision, recall and F1 under spaCy's keys; 0 where there is nothing to divide by."""
     return {
         "p": float(n_right / max(n_given, 1)),

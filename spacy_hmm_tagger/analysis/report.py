@@ -36,7 +36,8 @@ def write_report(
         {
             "name": evaluation.name,
             "notes": evaluation.notes,
-            "summary": findings.summary(evaluation),
+            "description": findings.description(evaluation),
+            "tokens": evaluation.tokens and percent(evaluation.tokens["f"]),
             "tasks": [_task(task, evaluation) for task in evaluation.tasks.values()],
         }
         for evaluation in listed
@@ -58,12 +59,14 @@ def write_crossval_report(
 
 
 def _task(task: Outcomes, evaluation: Evaluation) -> dict[str, Any]:
+    breakdown = findings.breakdown(task, evaluation.scores)
     has_labels = findings.has_label_set(task)
     return {
         "title": task.title,
         "measure": findings.measure(task),
         "score": percent(task.micro()["f"]),
         "interval": findings.interval(task),
+        "breakdown": [(name, percent(share)) for name, share in breakdown],
         "labels": findings.label_table(task, _TABLE_LABELS) if has_labels else None,
         "heat_map": _heat_map(task) if has_labels and len(task.counts()) > 1 else None,
         "errors": findings.error_tables(task, evaluation.gold, _ERRORS),

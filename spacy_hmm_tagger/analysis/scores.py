@@ -127,7 +127,8 @@ class _Run:
     def _bare(self, gold: Doc) -> Doc:
         """The words and sentences alone: even `user_data` may hold a row's label."""
         start = perf_counter()
-        orths, spaces, starts = gold.to_array([ORTH, SPACY, SENT_START]).reshape(-1, 3).T
+        columns: Any = gold.to_array([ORTH, SPACY, SENT_START])
+        orths, spaces, starts = columns.reshape(-1, 3).T
         words = orths.tolist()  # a Doc takes its own Vocab's ids, which is quicker
         if self._from_text or gold.vocab is not self._nlp.vocab:
             words = list(map(gold.vocab.strings.__getitem__, words))
@@ -143,7 +144,7 @@ class _Run:
 
 def _tagger_words(nlp: Language) -> set[str] | None:
     taggers = [component for _, component in nlp.pipeline if isinstance(component, Tagger)]
-    return taggers[-1].model.known_words() if taggers else None
+    return taggers[-1].learnt.known_words() if taggers else None
 
 
 def _prefixed(key: str, scores: dict[str, Any]) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def emission_counts(hmm: HiddenMarkovModel) -> Iterator[tuple[str, str, int]]:
 
 
 def hmm_probabilities(model: TagModel) -> HMMProbabilities:
-    """The probabilities of `tagger.model`, for an hmm_tagger or a gibbs_tagger."""
+    """The probabilities of `tagger.learnt`, for an hmm_tagger or a gibbs_tagger."""
     hmm = hmm_of(model)
     if hmm is None:
         raise InputError("Only hmm_tagger and gibbs_tagger have an HMM's probabilities.")

@@ -32,11 +32,11 @@ def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
     for name, component in nlp.pipeline:
         if isinstance(component, Tagger):
             with component.lock:
-                tags = component.model.labels
-                tables += _tagger_tables(name, component.model, n, depth)
-        elif isinstance(component, SpanFinder) and isinstance(component.model, LinearModel):
+                tags = component.learnt.labels
+                tables += _tagger_tables(name, component.learnt, n, depth)
+        elif isinstance(component, SpanFinder) and isinstance(component.learnt, LinearModel):
             with component.lock:
-                tables += HeaviestFeatures(component.model, tags).tables(name, n)
+                tables += HeaviestFeatures(component.learnt, tags).tables(name, n)
         elif isinstance(component, RegexChunker):
             tables.append(Table(f"{name}: grammar", note=component.grammar_text.strip("\n")))
         elif isinstance(component, TextClassifier):

@@ -90,8 +90,8 @@ def _from_counts(hmm: HiddenMarkovModel, choice: Choice) -> Iterator[str]:
     guess = "guessed from its spelling" if hmm.settings.unknown == "suffix" else "any tag may do"
     lists, offsets, states, scores = hmm.candidates(choice.sentences, None)
     for i, word in enumerate(choice.words):
-        counts = seen[fold(word)].most_common(_SHOWN)
-        line = f"seen as {counted(counts)}" if counts else f"unknown, {guess}"
+        tags = seen[fold(word)].most_common(_SHOWN)
+        line = f"seen as {counted(tags)}" if tags else f"unknown, {guess}"
         own = slice(offsets[lists[i]], offsets[lists[i] + 1])
         emission = dict(zip(hmm.transitions.label_of[states[own]].tolist(), scores[own].tolist()))
         if choice.winners[i] in emission and choice.rivals[i] in emission:

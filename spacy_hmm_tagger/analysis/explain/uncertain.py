@@ -16,7 +16,7 @@ from ...pipeline.batch import in_batches
 from ...pipeline.classifier import TextClassifier
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
-from ..tables import Excerpt, Table, percent
+from ..tables import Cell, Excerpt, Table, percent
 
 _SLICE_WORDS = 2000
 _SHOWN_CHARACTERS = 160
@@ -67,7 +67,10 @@ def least_certain(
 def _sentence_doubts(asked: Tagger | SpanFinder, docs: list[Doc], limit: float) -> Iterator[Doubt]:
     """Those with a probability up to `limit`; only they are worth spelling out."""
     with asked.lock:
-        model, batch, pins = (*asked.read(docs), None)[:3]
+        if isinstance(asked, Tagger):
+            model, batch, pins = asked.read(docs)
+        else:
+            (model, batch), pins = asked.read(docs), None
         index, tag_of = number(tag for tag, _ in model.labels)
         tags, order = list(index), np.argsort(tag_of, kind="stable")
         firsts = np.searchsorted(tag_of[order], np.arange(len(tags)))
@@ -101,7 +104,7 @@ def _text_doubts(classifier: TextClassifier, docs: list[Doc]) -> Iterator[Doubt]
 
 
 def doubt_table(doubts: Iterable[Doubt]) -> Table:
-    rows = []
+    rows: list[list[Cell]] = []
     for probability, text, start, end, labels in doubts:
         line = text.translate(dict.fromkeys(b"\t\r\n", " "))
         before, after = line[:start], line[end:]
