@@ -90,10 +90,10 @@ class Saved:
         """A nested set of fields."""
         return Saved(self.value(name, dict), self._source)
 
-    def settings(self, like: Value) -> Value:
-        """These fields as a dataclass of the type of `like`, which checks them as it is made."""
+    def settings(self, kind: type[Value]) -> Value:
+        """These fields as a dataclass, which checks them as it is made."""
         try:
-            return type(like)(**self._fields)
+            return kind(**self._fields)
         except (InputError, TypeError):
             self.require(False, "its settings are invalid")
             raise

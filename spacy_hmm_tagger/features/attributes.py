@@ -10,14 +10,15 @@ import catalogue
 
 from ..errors import InputError
 from . import spelling
-from .lexicon import LEXICON_ATTRIBUTES, Lexicon
+from .lexicon import LEXICON_ATTRIBUTES, MAX_ENDING, Lexicon
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ANNOTATIONS = ("tag", "pos", "gap")
 """Attributes that come with the text, in `Sentences.annotations`."""
 
-_AFFIX = re.compile(r"(prefix|suffix)([1-9])")
+_AFFIX = re.compile(r"(prefix|suffix|last)([1-9])")
+_ENDING = re.compile(r"ending([1-9][0-9]{0,2})")
 _registered = catalogue.create("spacy_hmm_tagger", "features", entry_points=True)
 
 
@@ -65,6 +66,13 @@ def _shapes(words: list[str]) -> list[str]:
     return [collapsed[shape] for shape in shapes]
 
 
+def _endings(words: Words, n: int) -> list[str]:
+    """The longest of the corpus's `n` commonest suffixes that each word ends with."""
+    common = set(words.lexicon.endings[:n])
+    starts = range(-MAX_ENDING, 0)
+    return [next((word[i:] for i in starts if word[i:] in common), "") for word in words.folded]
+
+
 def _case(word: str) -> str:
     return "upper" if word.isupper() else "title" if word[0].isupper() else "lower"
 
@@ -78,7 +86,7 @@ _BUILT_IN: dict[str, Callable[[Words], list[str]]] = {
     "case": lambda w: [_case(word) for word in w.words],
     "length": lambda w: [str(min(len(word), 12)) for word in w.words],
 }
-CASE_SENSITIVE = ("word", "shape", "case")
+CASE_SENSITIVE = ("word", "shape", "case", *(f"last{n}" for n in range(1, 10)))
 
 
 def word_values(name: str, words: Words) -> list[str]:
@@ -88,16 +96,21 @@ def word_values(name: str, words: Words) -> list[str]:
     if name in LEXICON_ATTRIBUTES:
         column = LEXICON_ATTRIBUTES.index(name)
         return [entry[column] for entry in words.entries]
+    if ending := _ENDING.fullmatch(name):
+        return _endings(words, int(ending[1]))
     affix = _AFFIX.fullmatch(name)
     assert affix, name
     n = int(affix[2])
+    if affix[1] == "last":  # as spelt, and the whole of a shorter word
+        return [word[-n:] for word in words.words]
     if affix[1] == "prefix":
         return [word[:n] if len(word) >= n else "" for word in words.folded]
     return [word[-n:] if len(word) >= n else "" for word in words.folded]
 
 
 def is_built_in(name: str) -> bool:
-    return name in (*_BUILT_IN, *LEXICON_ATTRIBUTES, *ANNOTATIONS) or bool(_AFFIX.fullmatch(name))
+    numbered = _AFFIX.fullmatch(name) or _ENDING.fullmatch(name)
+    return name in (*_BUILT_IN, *LEXICON_ATTRIBUTES, *ANNOTATIONS) or bool(numbered)
 
 
 def register_feature(name: str) -> Callable[[Function], Function]:
@@ -119,7 +132,8 @@ class UserFeature:
         try:
             self._function = _registered.get(name)
         except catalogue.RegistryError:
-            known = ", ".join([*_BUILT_IN, "prefix1...9", "suffix1...9", *LEXICON_ATTRIBUTES])
+            numbered = ["prefix1...9", "suffix1...9", "last1...9", "ending1...999"]
+            known = ", ".join([*_BUILT_IN, *numbered, *LEXICON_ATTRIBUTES])
             raise InputError(
                 f"There is no feature named {name!r}. Use one of {known}; or register your own "
                 "with spacy_hmm_tagger.register_feature before you create or load the pipeline."

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+_WORDS_AT_ONCE = 10_000  # bounds the memory that describing them takes
+
 
 def put(buffer: np.ndarray | None, start: int, rows: np.ndarray) -> np.ndarray:
     """Write `rows` at `start` of a buffer that grows by doubling, and return the buffer."""
@@ -35,8 +37,11 @@ class PerWord:
     def __call__(self, words: list[str]) -> Any:
         """The rows of `words`, perhaps with spare rows after them."""
         if words is not self._words or len(words) > self._n_known:
-            start = self._n_known if words is self._words else 0
-            self._cached = self._extend(start, self._describe(words[start:]))
+            n_known = self._n_known if words is self._words else 0
+            self._words = None  # until the rows are whole again
+            for start in range(n_known, len(words) or 1, _WORDS_AT_ONCE):
+                described = self._describe(words[start : start + _WORDS_AT_ONCE])
+                self._cached = self._extend(start, described)
             self._words, self._n_known = words, len(words)
         return self._cached
 

@@ -47,6 +47,7 @@ class Extractor:
         self.case_sensitive = np.array(
             [any(name in CASE_SENSITIVE for name, _ in t.parts) for t in templates], bool
         )
+        self.has_case = bool(self.case_sensitive.any())
         self.salts = string_keys([str(template) for template in templates])
         # (template, part) -> column, offset; column -1 after the last part
         self.parts = np.full((len(templates), MAX_PARTS + 1, 2), -1, np.int64)
@@ -96,8 +97,11 @@ class Extractor:
 
     def keys(self, sentences: Sentences) -> np.ndarray:
         """Each word's features, uint64 (n_words, n_templates)."""
-        values = self.values(sentences)
-        return kernels.linear.template_keys(values, sentences.offsets, self.parts, self.salts)
+        return self.keys_at(self.values(sentences), sentences.offsets, 0, len(sentences.ids))
+
+    def keys_at(self, values: np.ndarray, offsets: np.ndarray, first: int, last: int) -> np.ndarray:
+        """The features of the words first:last, from a table of values."""
+        return kernels.linear.template_keys(values, offsets, first, last, self.parts, self.salts)
 
     def training_keys(
         self, sentences: Sentences, entries: list[Entry], entry_of_word: np.ndarray
@@ -112,7 +116,7 @@ class Extractor:
             values = self.values(part)
             for column, keys in entry_keys.items():
                 values[:, column] = keys[entry_of_word[words]]
-            yield kernels.linear.template_keys(values, part.offsets, self.parts, self.salts)
+            yield self.keys_at(values, part.offsets, 0, len(values))
 
     def names(self, sentences: Sentences) -> list[list[str]]:
         """The features of `keys` for people to read, as "lower[-1]=the"; empty where absent."""

@@ -19,7 +19,7 @@ class KeyIndex:
     def __init__(self, capacity: int = 1024) -> None:
         self.size = 0
         self._keys = np.empty(0, np.uint64)
-        self._resize(capacity)
+        self._resize(max(capacity, 1))
 
     @classmethod
     def of(cls, keys: np.ndarray) -> "KeyIndex":

@@ -1,5 +1,6 @@
 """What a training corpus says about each word, in any letter case."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,27 +14,42 @@ LEXICON_ATTRIBUTES = ("classes", "commonest", "closed", "unknown", "usual_case")
 """The word's classes; its commonest class; those of its classes that take no new words; whether it
 is unknown; and whether it is capitalised inside sentences."""
 
+MAX_ENDING = 3
+_MAX_ENDINGS = 999
+
 _UNKNOWN = ("?", "?", "", "yes", "?")
 _N_FOLDS = 10
-_MAX_CLASSES = 62  # sets of classes are bits of an int64; rarer classes count as one
+MAX_CLASSES = 62  # sets of classes are bits of an int64; rarer classes count as one
 _MAX_NOVELTY = 0.01  # a class is closed if fewer of its occurrences are of words seen once
 
 Entry = tuple[str, ...]
 
 
 class Lexicon:
-    """An entry of LEXICON_ATTRIBUTES for each folded word."""
+    """An entry of LEXICON_ATTRIBUTES for each folded word; and suffixes, commonest first."""
 
-    def __init__(self, words: list[str], entries: list[Entry], entry_of_word: np.ndarray) -> None:
+    def __init__(
+        self, words: list[str], entries: list[Entry], entry_of_word: np.ndarray, endings: list[str]
+    ) -> None:
+        self.endings = endings
         self.words, self._entries, self._entry_of_word = words, entries, entry_of_word
         self._by_word = dict(zip(words, [entries[i] for i in entry_of_word.tolist()]))
 
     def look_up(self, folded: list[str]) -> list[Entry]:
         return [self._by_word.get(word, _UNKNOWN) for word in folded]
 
+    def judge_case(self, word: str) -> tuple[int, bool]:
+        """A capital is a title's if the word is otherwise in lower case; see `CaseReader`."""
+        return self._by_word.get(fold(word), _UNKNOWN)[-1] == "lower", False
+
     def fields(self) -> dict[str, Any]:
         values = [value for entry in self._entries for value in entry]
-        return {"words": self.words, "entries": values, "entry_of_word": self._entry_of_word}
+        return {
+            "words": self.words,
+            "entries": values,
+            "entry_of_word": self._entry_of_word,
+            "endings": self.endings,
+        }
 
     @classmethod
     def restore(cls, saved: Saved) -> "Lexicon":
@@ -41,7 +57,7 @@ class Lexicon:
         saved.require(all(words), "its lexicon has an empty word")
         entries = list(zip(*[iter(values)] * len(LEXICON_ATTRIBUTES)))
         entry_of_word = saved.array("entry_of_word", np.int32, len(words), within=(0, len(entries)))
-        return cls(words, entries, entry_of_word)
+        return cls(words, entries, entry_of_word, saved.strings("endings"))
 
 
 def learn_lexicon(
@@ -64,7 +80,17 @@ def learn_lexicon(
     entry_of_word = counter.entries(without=slice(0, 0))
     known = np.flatnonzero(entry_of_word)
     entries, words = list(counter.distinct), list(index)
-    return Lexicon([words[i] for i in known], entries, entry_of_word[known]), entries, held_out
+    endings = _commonest_endings(words, np.bincount(counter.words).tolist())
+    lexicon = Lexicon([words[i] for i in known], entries, entry_of_word[known], endings)
+    return lexicon, entries, held_out
+
+
+def _commonest_endings(words: list[str], counts: list[int]) -> list[str]:
+    endings: Counter[str] = Counter()
+    for word, count in zip(words, counts):
+        for length in range(1, min(len(word), MAX_ENDING) + 1):
+            endings[word[-length:]] += count
+    return [ending for ending, _ in endings.most_common(_MAX_ENDINGS)]
 
 
 class _Counter:
@@ -80,8 +106,8 @@ class _Counter:
         by_count = np.argsort(
             -np.bincount(classes[self._labelled], minlength=len(names)), kind="stable"
         )
-        self._names = [*(names[i] for i in by_count[:_MAX_CLASSES]), "other"]
-        rank = np.minimum(np.argsort(by_count), _MAX_CLASSES)[classes]
+        self._names = [*(names[i] for i in by_count[:MAX_CLASSES]), "other"]
+        rank = np.minimum(np.argsort(by_count), MAX_CLASSES)[classes]
         cells, self._cell_of_word = np.unique(words * 64 + rank, return_inverse=True)
         self._cell_types, self._cell_classes = np.divmod(cells, 64)
         self._starts = np.searchsorted(self._cell_types, np.arange(self._n_types))

@@ -9,38 +9,42 @@ from numpy import uint64 as index
 
 from .jit import kernel
 
+STEP = np.float32(1 / 256)  # finished weights are multiples of this, and fit int16
 OUTSIDE = 1  # the value of every attribute beyond the ends of a sentence
 
 
 @kernel
 def template_keys(
-    values: np.ndarray, offsets: np.ndarray, parts: np.ndarray, salts: np.ndarray
+    values: np.ndarray,
+    offsets: np.ndarray,
+    first: int,
+    last: int,
+    parts: np.ndarray,
+    salts: np.ndarray,
 ) -> np.ndarray:
-    """Hash each template's parts at each word. The key is 0 if a part's value is.
+    """Hash each template's parts at the words first:last. A key is 0 if a part's value is.
 
     values: uint64 (n_words, n_attributes). offsets: int64 (n_sentences + 1,).
     parts: int64 (n_templates, any, 2): column and offset, with column -1 after the last part.
     salts: uint64 (n_templates,).
-    Returns uint64 (n_words, n_templates).
+    Returns uint64 (last - first, n_templates).
     """
-    keys = np.empty((len(values), len(salts)), np.uint64)
-    for s in range(len(offsets) - 1):
+    keys = np.empty((last - first, len(salts)), np.uint64)
+    s = 0
+    for t in range(first, last):
+        while offsets[s + 1] <= t:
+            s += 1
         start, stop = offsets[s], offsets[s + 1]
         for template in range(index(len(salts))):
-            for t in range(index(start), index(stop)):
-                keys[t, template] = salts[template]
-            for part in range(parts.shape[1]):
-                column, offset = parts[template, part, 0], parts[template, part, 1]
-                if column < 0:
-                    break
-                for t in range(start, stop):
-                    value = np.uint64(OUTSIDE)
-                    if start <= t + offset < stop:
-                        value = values[index(t + offset), index(column)]
-                    key = keys[index(t), template]
-                    mixed = (key ^ value) * np.uint64(0xD6E8FEB86659FD93)
-                    mixed ^= mixed >> np.uint64(32)
-                    keys[index(t), template] = mixed if key and value else np.uint64(0)
+            key, part = salts[template], index(0)
+            while parts[template, part, 0] >= 0:
+                word, value = t + parts[template, part, 1], np.uint64(OUTSIDE)
+                if start <= word < stop:
+                    value = values[index(word), index(parts[template, part, 0])]
+                mixed = (key ^ value) * np.uint64(0xD6E8FEB86659FD93)
+                key = mixed ^ (mixed >> np.uint64(32)) if key and value else np.uint64(0)
+                part += index(1)
+            keys[index(t - first), template] = key
     return keys
 
 
@@ -83,24 +87,23 @@ def sum_window(
     """Sum what the words around each word say of it, for the words from `first` on.
 
     readings: int32 (n_words,), rows of `by_reading`. window: int64 (n_window,), word offsets.
-    by_reading: float32 (n_readings, n_window, n_outputs). outside: (n_window, n_outputs).
-    scores: float32 (any, n_outputs); receives the sums.
+    by_reading: int16 (n_readings, n_window, n_outputs), in units of STEP. outside: (n_window, n_outputs).
+    scores: float32 (any, n_outputs); the sums are added to it.
     """
     n_outputs = index(scores.shape[1])
-    s = np.searchsorted(offsets, first, side="right") - 1
+    s = 0
     for i in range(index(len(scores))):
         t = first + np.int64(i)
-        s += t == offsets[s + 1]
-        for output in range(n_outputs):
-            scores[i, output] = 0.0
+        while offsets[s + 1] <= t:
+            s += 1
         for w in range(index(len(window))):
             if offsets[s] <= t + window[w] < offsets[s + 1]:
                 reading = index(readings[t + window[w]])
                 for output in range(n_outputs):
-                    scores[i, output] += by_reading[reading, w, output]
+                    scores[i, output] += STEP * np.float32(by_reading[reading, w, output])
             else:
                 for output in range(n_outputs):
-                    scores[i, output] += outside[w, output]
+                    scores[i, output] += STEP * np.float32(outside[w, output])
 
 
 @kernel
@@ -126,7 +129,8 @@ def list_candidates(
     """
     n_labels = index(outputs_of.shape[1])
     longest = len(labels) // max(len(scores), 1)
-    totals, near = np.empty(n_labels, np.float32), np.empty(n_labels + index(1), np.uint32)
+    totals = np.empty(n_labels + index(1), np.float32)
+    near, bits = np.empty(len(totals), np.uint32), totals.view(np.int32)
     n_listed = 0
     for t in range(index(len(scores))):
         for label in range(n_labels):
@@ -136,9 +140,12 @@ def list_candidates(
             for label in range(n_labels):
                 if not allowed[pin_rows[t], label]:
                     totals[label] = -np.inf
-        best = totals[0]
+        # The maximum, on integers that order as the floats do: only that loop gets vectorised.
+        top = np.int32(-(2**31))
         for label in range(n_labels):
-            best = totals[label] if totals[label] > best else best
+            top = max(top, np.int32(bits[label] ^ ((bits[label] >> 31) & 0x7FFFFFFF)))
+        bits[n_labels] = top ^ ((top >> 31) & 0x7FFFFFFF)
+        best = totals[n_labels]
         floor, n_near = best - np.float32(margin), index(0)
         for label in range(n_labels):
             near[n_near] = label

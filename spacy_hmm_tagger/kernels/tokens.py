@@ -1,11 +1,13 @@
 """From the columns of `Doc.to_array` to numbered words in sentences."""
 
 import numpy as np
+from numpy import uint64 as index
 
 from .jit import kernel
 
 # What a token means for sentence breaks; `features.sentences.token_kinds` assigns these.
 WORD, SPACE, BLANK_LINE, FULL_STOP, CLOSER = range(5)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # spaCy's symbols have small consecutive ids
 
 
 @kernel
@@ -27,13 +29,19 @@ def intern(
     adding: if false the table stays as it is, and a new value gets the index -1.
     Returns the new size, or -1 if `keys` filled up, which leaves `slots` spoilt.
     """
-    mask = len(slots) - 1
-    for t in range(len(columns)):
-        key = columns[t, column]
-        # spaCy's symbols have small consecutive ids, so the bits need mixing.
-        slot = np.int64((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
+    mask = index(len(slots) - 1)
+    # Most values lie in their first slot. This pass has no branch, so its cache misses overlap.
+    for t in range(index(len(columns))):
+        key = columns[t, index(column)]
+        found = slots[(key * _MIXER >> index(32)) & mask]
+        ids[t] = found if (found < 0) | (keys[index(max(found, 0))] == key) else -2
+    for t in range(index(len(columns))):
+        if ids[t] >= (0 if adding else -1):
+            continue
+        key = columns[t, index(column)]
+        slot = (key * _MIXER >> index(32)) & mask
         while slots[slot] >= 0 and keys[slots[slot]] != key:
-            slot = (slot + 1) & mask
+            slot = (slot + index(1)) & mask
         if adding and slots[slot] < 0:
             if size == len(keys):
                 return -1

@@ -132,13 +132,17 @@ class LatticeModel(TagModel):
     def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
         """Each word's states, all of them allowed by its pin."""
 
+    def more_candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
+        """As `candidates`, with any that matter only to probabilities and alternatives."""
+        return self.candidates(sentences, pins)
+
     def viterbi(self, sentences: Sentences, pins: Pins | None = None) -> Lattice:
         """The Viterbi table, with its back-pointers."""
         candidates = self.candidates(sentences, pins)
         return Lattice(sentences.offsets, candidates, self.transitions, self.beam, summing=False)
 
     def _wide(self, sentences: Sentences, pins: Pins | None, *, summing: bool) -> Lattice:
-        candidates, beam = self.candidates(sentences, pins), self.beam + _EXTRA_BEAM
+        candidates, beam = self.more_candidates(sentences, pins), self.beam + _EXTRA_BEAM
         return Lattice(sentences.offsets, candidates, self.transitions, beam, summing=summing)
 
     def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:

@@ -46,6 +46,10 @@ class TagModel(Model):
     max_cached_words: int = DEFAULT_MAX_SIZE
 
     @abstractmethod
+    def known_words(self) -> set[str]:
+        """The words of the training data, folded."""
+
+    @abstractmethod
     def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         """Each word's index into `labels`, int32 (n_words,)."""
 

@@ -21,11 +21,11 @@ from .batch import in_batches
 from .pretrained import MODEL_FILE, Bundled
 
 Scorer = Callable[..., dict[str, Any]]
-Self = TypeVar("Self", bound="LearningComponent")
+Self = TypeVar("Self", bound="Learner")
 
 
 class _Lock:
-    """Lets threads share a component and its caches. A pickled copy gets a lock of its own."""
+    """A lock that can be pickled: the copy is a new one."""
 
     def __init__(self) -> None:
         self.mutex = RLock()
@@ -34,7 +34,18 @@ class _Lock:
         return _Lock, ()
 
 
-class Component(Pipe):
+class _Locked:
+    """Lets threads share an object and its caches."""
+
+    _lock: _Lock
+
+    @property
+    def lock(self) -> RLock:
+        """To be held by any method that uses the caches."""
+        return self._lock.mutex
+
+
+class Component(_Locked, Pipe):
     """A component that annotates Docs in batches. Subclasses write `annotate`."""
 
     def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
@@ -42,11 +53,6 @@ class Component(Pipe):
         self.name = name
         self.scorer = scorer
         self._lock = _Lock()
-
-    @property
-    def lock(self) -> RLock:
-        """To be held by any method that uses the component's caches."""
-        return self._lock.mutex
 
     def annotate(self, docs: list[Doc]) -> None:
         """Annotate one or more Docs that share a Vocab. Doing so twice must do no harm."""
@@ -75,19 +81,12 @@ class Component(Pipe):
         return True
 
 
-class LearningComponent(Component, Generic[Learnt]):
-    """A component that learns a model from gold Docs. Subclasses write `_learn` too."""
+class Learner(_Locked, Generic[Learnt]):
+    """Learns a model from gold Docs, saves it and loads it. Subclasses write `_learn`."""
 
-    def __init__(
-        self,
-        vocab: Vocab,
-        name: str,
-        trainer: Trainer[Learnt],
-        *,
-        pretrained: str | None = None,
-        scorer: Scorer | None = None,
-    ) -> None:
-        super().__init__(vocab, name, scorer=scorer)
+    def __init__(self, name: str, trainer: Trainer[Learnt], pretrained: str | None = None) -> None:
+        self.name = name
+        self._lock = _Lock()
         self.trainer = trainer
         self._model: Learnt | None = None
         self._bundled = None if pretrained is None else Bundled(pretrained, trainer.name)
@@ -115,8 +114,11 @@ class LearningComponent(Component, Generic[Learnt]):
         self._model = model
 
     @property
-    def model(self) -> Learnt:
-        """The fitted or loaded model, else the pretrained one."""
+    def learnt(self) -> Learnt:
+        """The fitted or loaded model, else the pretrained one.
+
+        It is not named `model`, since spaCy probes that attribute whenever a pipeline changes.
+        """
         if self._model is None:
             if self._bundled is None:
                 raise InputError(
@@ -159,7 +161,7 @@ class LearningComponent(Component, Generic[Learnt]):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         with self.lock:
             trained = self._model is not None or self._bundled is not None
-            saved = {"trained": trained, "model": self.model.fields() if trained else {}}
+            saved = {"trained": trained, "model": self.learnt.fields() if trained else {}}
         return serialize.dumps(self.trainer.name, saved)
 
     def from_bytes(self: Self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
@@ -190,6 +192,22 @@ class LearningComponent(Component, Generic[Learnt]):
                 self._use(self.trainer.restore(saved.part("model")))
             else:
                 self._model = None
+
+
+class LearningComponent(Learner[Learnt], Component):
+    """A component with a model."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        trainer: Trainer[Learnt],
+        *,
+        pretrained: str | None = None,
+        scorer: Scorer | None = None,
+    ) -> None:
+        Component.__init__(self, vocab, name, scorer=scorer)
+        Learner.__init__(self, name, trainer, pretrained)
 
 
 def _is_placeholder(doc: Doc) -> bool:

@@ -131,4 +131,9 @@ def join_sentences(parts: Sequence[Sentences]) -> Sentences:
     if not parts:
         return Sentences.of([])
     lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-    return Sentences(parts[0].words, np.concatenate([p.ids for p in parts]), np.cumsum(lengths))
+    annotations = {
+        name: (strings, np.concatenate([part.annotations[name][1] for part in parts]))
+        for name, (strings, _) in parts[0].annotations.items()
+    }
+    ids = np.concatenate([part.ids for part in parts])
+    return Sentences(parts[0].words, ids, np.cumsum(lengths), annotations)

@@ -49,10 +49,10 @@ class TextClassifier(LearningComponent[TextModel]):
     @property
     def exclusive(self) -> bool:
         """Whether each text has one label, so that `doc.cats` sums to 1 over `labels`."""
-        return self.model.exclusive
+        return self.learnt.exclusive
 
     def annotate(self, docs: list[Doc]) -> None:
-        model = self.model
+        model = self.learnt
         probabilities = model.probabilities(read_texts(docs, self._table))
         for doc, row in zip(docs, probabilities.tolist()):
             # A new dict, since Docs may share one with each other or with their gold copies.
@@ -62,7 +62,7 @@ class TextClassifier(LearningComponent[TextModel]):
     def most_informative(self, n: int = 10, label: str | None = None) -> list[Evidence]:
         """The `n` features with the most weight, of those that favour `label` if it is given."""
         check_range("n", n, 0, whole=True)
-        model = self.model
+        model = self.learnt
         if label is not None:
             check_choice("label", label, model.labels)
         return model.most_informative(n, label)
@@ -70,7 +70,7 @@ class TextClassifier(LearningComponent[TextModel]):
     def explain(self, doc: Doc) -> list[Evidence]:
         """The features of a Doc that the model knows, heaviest first."""
         with self.lock:
-            return self.model.explain(read_texts([doc], self._table))
+            return self.learnt.explain(read_texts([doc], self._table))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         own = {

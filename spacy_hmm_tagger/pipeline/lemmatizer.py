@@ -68,7 +68,7 @@ class Lemmatizer(LearningComponent[LemmaTable]):
         self._cache = _LemmaCache()
 
     def annotate(self, docs: list[Doc]) -> None:
-        model = self.model
+        model = self.learnt
         columns, doc_offsets = read_columns(docs, _READS)
         lemmas = self._cache.lemma_ids(model, columns, docs[0].vocab.strings)
         if not self._overwrite:

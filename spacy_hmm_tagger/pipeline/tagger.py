@@ -77,7 +77,7 @@ class Tagger(LearningComponent[TagModel]):
 
     def read(self, docs: Sequence[Doc]) -> tuple[TagModel, Batch, Pins | None]:
         """The model, and the Docs as it sees them. Hold `lock` while using the result."""
-        model = self.model
+        model = self.learnt
         batch = self._batcher(docs)
         return model, batch, None if self._overwrite else self._pins(batch)
 

@@ -3,6 +3,6 @@
 Every `spacy.blank` and `spacy.load` imports it, so nothing here may import Numba or read a file.
 """
 
-from . import classifiers, grammars, lemmatizers, names, readers, taggers
+from . import classifiers, grammars, lemmatizers, names, readers, span_finders, taggers
 
-__all__ = ["classifiers", "grammars", "lemmatizers", "names", "readers", "taggers"]
+__all__ = ["classifiers", "grammars", "lemmatizers", "names", "readers", "span_finders", "taggers"]

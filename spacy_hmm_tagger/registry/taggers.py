@@ -8,13 +8,32 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
+from ..models.backoff import Backoff
+from ..models.gibbs import Gibbs
 from ..models.hmm import HMM
+from ..models.linear.crf import CRF
+from ..models.linear.memm import MEMM
+from ..models.linear.naive_bayes import NaiveBayes
+from ..models.linear.perceptron import Perceptron
+from ..models.neural import ConvNetwork, NetworkTrainer, WindowNetwork
 from ..models.tagging import TagTrainer
+from ..models.tree import DecisionTree
 from ..pipeline.tagger import Tagger
+from ..pipeline.vectors import VocabVectors
+from .dollars import keep_setting, read_setting
 from .rows import add_factory
 
 TAGGERS: dict[str, type[TagTrainer]] = {
     "hmm_tagger": HMM,
+    "naive_bayes_tagger": NaiveBayes,
+    "perceptron_tagger": Perceptron,
+    "memm_tagger": MEMM,
+    "crf_tagger": CRF,
+    "backoff_tagger": Backoff,
+    "decision_tree_tagger": DecisionTree,
+    "gibbs_tagger": Gibbs,
+    "window_tagger": WindowNetwork,
+    "conv_tagger": ConvNetwork,
 }
 
 _SCORER = "spacy_hmm_tagger.tagger_scorer.v1"
@@ -34,6 +53,11 @@ def make_tagger(
     tag_map: dict[str, str] | None,
     scorer: Callable | None,
 ) -> Tagger:
+    if isinstance(model, NetworkTrainer):
+        model = model.reading(VocabVectors(nlp.vocab))
+    elif isinstance(model, Backoff):  # its regexes and tags may hold a $
+        model = Backoff(chain=read_setting(model.chain))
+        keep_setting(nlp, name, "model", {"@misc": model.name, "chain": model.chain})
     return Tagger(
         nlp.vocab,
         name,

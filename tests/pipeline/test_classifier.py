@@ -172,7 +172,7 @@ def test_is_repeatable_and_survives_saving_and_pickling(factory, corpus, tmp_pat
 @pytest.mark.parametrize("field", ["weights", "bias", "counts", "keys", "ngrams", "n_texts"])
 def test_a_damaged_model_is_refused(field):
     _, classifier = fitted("naive_bayes_textcat", BILLS)
-    fields = classifier.model.fields()
+    fields = classifier.learnt.fields()
     saved = {"trained": True, "model": {**fields, field: fields[field][:-1]}}
     with pytest.raises(InputError, match="damaged"):
         classifier.from_bytes(serialize.dumps(classifier.trainer.name, saved))

@@ -160,7 +160,7 @@ def test_survives_saving_and_pickling(tmp_path, plain):
 
 def test_a_damaged_model_is_refused():
     component = fitted(SMALL).get_pipe("lookup_lemmatizer")
-    fields = component.model.fields()
+    fields = component.learnt.fields()
     fields["entries"][0, 0] = 10**6
     with pytest.raises(InputError, match="damaged"):
         component.from_bytes(

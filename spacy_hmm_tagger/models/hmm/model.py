@@ -55,7 +55,7 @@ class HMM(TagTrainer):
 
     def restore(self, saved: Saved) -> "HiddenMarkovModel":
         labels = restore_labels(saved)
-        settings = saved.part("settings").settings(self)
+        settings = saved.part("settings").settings(HMM)
         return HiddenMarkovModel(
             settings, labels, Counts.restore(saved.part("counts"), len(labels))
         )
@@ -77,6 +77,9 @@ class HiddenMarkovModel(LatticeModel):
         by_count = np.argsort(counts.state_counts(), kind="stable")
         self._commonest_state = np.empty(len(labels), np.int32)
         self._commonest_state[self.transitions.label_of[by_count]] = by_count
+
+    def known_words(self) -> set[str]:
+        return set(map(fold, self.counts.words))
 
     def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
         candidates = self._emissions.candidates(sentences)

@@ -8,7 +8,6 @@ import numpy as np
 from ... import kernels
 from ...serialize import Saved
 
-_STEP = 1 / 256  # pruned weights are multiples of this, so that they save as int16
 # A row this full runs faster dense, while all dense rows together fit in this many cells.
 _DENSE_SHARE = 0.1
 _MAX_DENSE_CELLS = 8_000_000
@@ -64,15 +63,21 @@ class Weights:
         self.add(rows, scores)
         return scores
 
+    def first_rows(self, n: int) -> "Weights":
+        size = self.row_offsets[n]
+        return Weights(
+            self.n_outputs, self.row_offsets[: n + 1], self.columns[:size], self.values[:size]
+        )
+
     def pruned(self, least: float, scale: float = 1.0) -> tuple["Weights", np.ndarray]:
         """Scale and round the weights, and drop those under `least` and the rows left empty.
 
         Also returns the numbers that the remaining rows had.
         """
-        cells, values = self.cells(max(least, _STEP) / scale)
+        cells, values = self.cells(max(least, kernels.linear.STEP) / scale)
         rows, columns = np.divmod(cells, self.n_outputs)
         kept, rows = np.unique(rows, return_inverse=True)
-        steps = np.rint(values * (scale / _STEP)).clip(-32767, 32767)
+        steps = np.rint(values * (scale / kernels.linear.STEP)).clip(-32767, 32767)
         return _for_speed(len(kept), self.n_outputs, rows, columns, steps), kept
 
     def fields(self) -> dict[str, Any]:
@@ -82,7 +87,7 @@ class Weights:
         return {
             "lengths": np.bincount(rows, minlength=len(self.row_offsets) - 1).astype(np.uint16),
             "columns": columns.astype(np.uint16),
-            "steps": (values / _STEP).astype(np.int16),
+            "steps": (values / kernels.linear.STEP).astype(np.int16),
         }
 
     @classmethod
@@ -102,5 +107,5 @@ def _for_speed(
     fullest = np.argsort(-lengths, kind="stable")[: _MAX_DENSE_CELLS // n_outputs]
     dense = np.zeros(n_rows, bool)
     dense[fullest] = lengths[fullest] >= _DENSE_SHARE * n_outputs
-    values = (steps * _STEP).astype(np.float32)
+    values = (steps * kernels.linear.STEP).astype(np.float32)
     return Weights.of_cells(n_rows, n_outputs, rows * n_outputs + columns, values, dense)

@@ -1,0 +1,49 @@
+"""The linear-chain conditional random field (Lafferty, McCallum and Pereira 2001)."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..tagging import Label, LabelledSentences
+from . import defaults
+from .descent import Descent, DescentTrainer
+from .model import Decoding, LinearModel
+from .trainer import make_model
+from .training_set import Examples
+
+# Training asks the gold labels to win by this many nats (softmax-margin; Gimpel and Smith 2010).
+_HANDICAP = 2.0
+# That, and training without some features, makes scores too sharp. Scaled by this, their
+# probabilities are calibrated.
+_TEMPERING = 0.8
+
+
+@dataclass(frozen=True, kw_only=True)
+class CRF(DescentTrainer):
+    """Maximises the probability of each sentence's whole labelling, by AdaGrad."""
+
+    name: ClassVar[str] = "spacy_hmm_tagger.CRF.v1"
+    default_features: ClassVar[list[str]] = defaults.TAGGING
+    margin: ClassVar[float] = 4.5
+
+    def step(self, descent: Descent, batch: Examples) -> None:
+        descent.learn_paths(batch, descent.candidates(batch, _HANDICAP))
+
+    def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
+        """Rule out transitions before training. Tags may follow each other freely."""
+
+    def fit(self, corpus: LabelledSentences) -> LinearModel:
+        data = self.training_set(corpus)
+        descent = Descent(data, self.learning_rate)
+        self.forbid(data.labels, descent.transitions.log_scores)
+        self.descend(data, descent)
+        return make_model(
+            data,
+            descent.weights,
+            descent.outputs_of,
+            _TEMPERING * descent.transitions.log_scores,
+            Decoding("viterbi", local=False, margin=self.margin, reads_case=data.reads_case),
+            least=self.prune,
+            scale=_TEMPERING * (1 - self.dropout),
+        )

@@ -1,0 +1,205 @@
+"""The training loop of the perceptron, the MEMM and the CRF. They differ in what they believe."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from ... import kernels
+from ...errors import check_range
+from ...features.sentences import number
+from ...features.templates import Template
+from ...progress import track
+from ..lattice import Candidates, Lattice, Transitions
+from ..tagging import Label, LabelledSentences
+from .model import as_candidates, list_labels
+from .trainer import LinearTrainer
+from .training_set import Examples, TrainingSet, count_cells
+from .weights import Weights
+
+# The commonest features get a weight for every output, up to this many weights. The others get
+# one for each output that they were seen with.
+_MAX_DENSE_CELLS = 30_000_000
+_TRANSITION_RATE = np.float32(0.5)  # they move at every step, and features seldom
+_BATCH_WORDS = 120
+_MAX_CANDIDATES = 24
+MARGIN = 7.0
+"""The nats by which a label, or a path, may trail the best and still be considered."""
+_SENTENCES_AT_ONCE = 2000
+
+
+class Belief(NamedTuple):
+    """A distribution over labels for each word; see `kernels.descent`."""
+
+    offsets: np.ndarray
+    labels: np.ndarray
+    probabilities: np.ndarray
+
+
+@dataclass(frozen=True, kw_only=True)
+class DescentTrainer(LinearTrainer):
+    """Settings of training by small steps.
+
+    dropout: the share of each word's features that each pass leaves out.
+    case_dropout: the share of sentences that each pass shows without their letter case.
+    """
+
+    averages_passes: ClassVar[bool] = True
+
+    epochs: int = 10
+    learning_rate: float = 0.08
+    dropout: float = 0.25
+    case_dropout: float = 0.1
+    prune: float = 0.05
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range("epochs", self.epochs, 1, 10_000, whole=True)
+        check_range("learning_rate", self.learning_rate, 1e-6, 10)
+        check_range("dropout", self.dropout, 0, 0.9)
+        check_range("case_dropout", self.case_dropout, 0, 1)
+        check_range("prune", self.prune, 0, 100)
+        check_range("seed", self.seed, 0, 2**32 - 1, whole=True)
+
+    @abstractmethod
+    def step(self, descent: "Descent", batch: Examples) -> None:
+        """Learn from one batch."""
+
+    def templates_for(self, corpus: LabelledSentences) -> list[Template]:
+        return self.templates()
+
+    def training_set(self, corpus: LabelledSentences, previous_label: bool = False) -> TrainingSet:
+        templates, reads_case = self.templates_for(corpus), self.case_dropout > 0
+        return TrainingSet(corpus, templates, reads_case=reads_case, previous_label=previous_label)
+
+    def descend(self, data: TrainingSet, descent: "Descent") -> None:
+        """Train, and leave in `descent` the weights as they were on average in the later passes."""
+        random = np.random.default_rng(self.seed)
+        for epoch in track(range(self.epochs), "Training", unit="passes", total=self.epochs):
+            for batch in self._noisy_batches(data, random):
+                self.step(descent, batch)
+            if self.averages_passes and epoch >= 0.4 * (self.epochs - 1):
+                descent.remember()
+        descent.take_mean()
+
+    def _noisy_batches(self, data: TrainingSet, random: np.random.Generator) -> Iterator[Examples]:
+        order = random.permutation(len(data.examples.offsets) - 1)
+        # Small corpora need as many steps as they can get.
+        n_words = min(_BATCH_WORDS, len(data.examples.gold) // 100 + 1)
+        for first in range(0, len(order), _SENTENCES_AT_ONCE):
+            examples = data.examples.take(order[first : first + _SENTENCES_AT_ONCE])
+            rows, lengths = examples.rows, np.diff(examples.offsets)
+            dropped = random.integers(0, 256, rows.shape, np.uint8) < round(256 * self.dropout)
+            rows |= -dropped.view(np.int8)
+            caseless = np.repeat(random.random(len(lengths)) < self.case_dropout, lengths)
+            rows[np.ix_(caseless, data.case_columns)] = -1
+            yield from examples.batches(n_words)
+
+
+class Descent:
+    """The weights during training. With a `clock`, steps are the perceptron's; else AdaGrad's."""
+
+    def __init__(self, data: TrainingSet, rate: float, *, clock: bool = False) -> None:
+        self.outputs_of = _outputs_of(data.labels)
+        self.weights = _zero_weights(data, self.outputs_of)
+        size = len(data.labels) + 1
+        self.transitions = Transitions.first_order(np.zeros((size, size), np.float32))
+        self._rate, self._clock = np.float32(rate), np.float32(clock)
+        self._memory = np.zeros_like(self.weights.values)
+        self._transition_memory = np.zeros(size * size, np.float32)
+        self._expected = np.zeros((size, size), np.float32)
+        self._arrays = [self.weights.values, self.transitions.log_scores]
+        self._sums: list[np.ndarray] = []
+        self._n_remembered = 0
+
+    def candidates(self, batch: Examples, handicap: float = 0.0) -> Candidates:
+        """The likeliest labels of each word, and its gold label, which loses `handicap` nats."""
+        scores = self.weights.scores(batch.rows)
+        if handicap:
+            scores[np.arange(len(scores)), self.outputs_of[:, batch.gold]] -= handicap / 2
+        return as_candidates(
+            *list_labels(scores, self.outputs_of, MARGIN, _MAX_CANDIDATES, gold=batch.gold)
+        )
+
+    def learn_paths(self, batch: Examples, candidates: Candidates) -> None:
+        """Step from the paths through the candidates, each by its probability, to the gold path."""
+        lattice = Lattice(batch.offsets, candidates, self.transitions, MARGIN, summing=True)
+        posteriors, _ = lattice.posteriors(self._expected)
+        labels = lattice.nodes[: len(posteriors), kernels.lattice.STATE].copy()
+        kernels.descent.update_transitions(
+            batch.offsets,
+            lattice.node_offsets,
+            labels,
+            batch.gold,
+            len(self._expected),
+            self._expected.ravel(),
+            self.transitions.log_scores.ravel(),
+            self._transition_memory,
+            self._rate * _TRANSITION_RATE,
+            self._clock,
+        )
+        self.learn_words(batch, Belief(lattice.node_offsets, labels, posteriors))
+
+    def learn_words(self, batch: Examples, belief: Belief) -> None:
+        """Step the weights of the words' features from the belief to the gold labels."""
+        weights = self.weights
+        kernels.descent.update_rows(
+            batch.rows,
+            *belief,
+            batch.gold,
+            self.outputs_of,
+            weights.n_outputs,
+            weights.row_offsets,
+            weights.columns,
+            weights.values,
+            self._memory,
+            self._rate,
+            self._clock,
+        )
+        if self._clock:
+            self._clock += 1
+
+    def remember(self) -> None:
+        """Add the weights as they are to those of which `take_mean` takes the mean."""
+        if not self._n_remembered:
+            self._sums = [np.zeros_like(array) for array in self._arrays]
+        for total, array in zip(self._sums, self._arrays):
+            total += array
+        self._n_remembered += 1
+
+    def take_mean(self) -> None:
+        for total, array in zip(self._sums, self._arrays):
+            np.divide(total, self._n_remembered, out=array)
+
+    def average_steps(self) -> None:
+        """Replace the perceptron's weights with their mean over all its steps."""
+        self._memory /= self._clock
+        self.weights.values -= self._memory
+        self.transitions.log_scores.ravel()[:] -= self._transition_memory / self._clock
+
+
+def _outputs_of(labels: list[Label]) -> np.ndarray:
+    """An output for each first half of a label, then one for each second half."""
+    firsts, first_of = number(first for first, _ in labels)
+    second_of = number(second for _, second in labels)[1]
+    return np.array([first_of, len(firsts) + second_of], np.int32)
+
+
+def _zero_weights(data: TrainingSet, outputs_of: np.ndarray) -> Weights:
+    rows, gold, _ = data.examples
+    n_outputs = int(outputs_of.max()) + 1
+    counts = sum(np.bincount(column + 1, minlength=data.n_features + 1)[1:] for column in rows.T)
+    dense = np.zeros(data.n_features, bool)
+    dense[np.argsort(-counts, kind="stable")[: _MAX_DENSE_CELLS // n_outputs]] = True
+    dense &= counts >= 2
+    sparse_rows = np.where(np.append(dense, True)[rows], -1, rows)
+    cells = np.concatenate(
+        [count_cells(sparse_rows, part[gold], n_outputs)[0] for part in outputs_of]
+    )
+    cells.sort()
+    return Weights.of_cells(
+        data.n_features, n_outputs, cells, np.zeros(len(cells), np.float32), dense
+    )

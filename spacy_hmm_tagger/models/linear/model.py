@@ -1,0 +1,180 @@
+"""The linear model that naive Bayes, the perceptron, the MEMM and the CRF all train."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ... import kernels
+from ...errors import check_choice, check_flag, check_range
+from ...features.casing import CaseReader
+from ...features.extractor import Extractor
+from ...features.keys import KeyIndex
+from ...features.sentences import Sentences
+from ...serialize import Saved
+from ..lattice import Candidates, Lattice, LatticeModel, Transitions
+from ..tagging import Label, Pins, label_fields, restore_labels
+from .scorer import Scorer
+from .weights import Weights
+
+MAX_CANDIDATES = 16
+_NONE = np.empty(0, np.int32)
+_NO_PINS = Pins(_NONE, np.empty((0, 0), bool))
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """How scores become labels.
+
+    search: "none" labels each word on its own; "viterbi" and "greedy" use the transitions.
+    local: whether scores are normalised at each word, as in a MEMM, or over the sentence.
+    margin: the nats by which a label may trail its word's best and stay a candidate.
+    reads_case: whether to leave out case-sensitive features where a sentence's case says nothing.
+    """
+
+    search: str
+    local: bool
+    margin: float
+    reads_case: bool
+
+    def __post_init__(self) -> None:
+        check_choice("search", self.search, ("none", "viterbi", "greedy"))
+        check_flag("local", self.local)
+        check_range("margin", self.margin, 0, 100)
+        check_flag("reads_case", self.reads_case)
+
+
+class LinearModel(LatticeModel):
+    """Scores a label by the weights of the word's features, and of the step from the last label.
+
+    A label has two *outputs*, such as its `tag_` and its `pos_`, and scores the sum of both, so
+    that labels with something in common learn from each other.
+
+    keys: uint64, the feature of each row of `weights`.
+    outputs_of: int32 (2, n_labels).
+    log_transitions: float32 (n_labels + 1, n_labels + 1), the sentence boundary last.
+    """
+
+    def __init__(
+        self,
+        labels: list[Label],
+        extractor: Extractor,
+        keys: np.ndarray,
+        weights: Weights,
+        outputs_of: np.ndarray,
+        log_transitions: np.ndarray,
+        decoding: Decoding,
+    ) -> None:
+        self.labels, self.extractor, self.decoding = labels, extractor, decoding
+        self._index, self._weights, self._outputs_of = KeyIndex.of(keys), weights, outputs_of
+        self.transitions = Transitions.first_order(log_transitions)
+        self.beam = decoding.margin + 1
+        self._scorer = Scorer(extractor, self._index, weights)
+        self.max_cached_words = self._scorer.max_cached_words
+        self._readings = CaseReader(extractor.lexicon.judge_case)
+
+    def known_words(self) -> set[str]:
+        return set(self.extractor.lexicon.words)
+
+    def feature_scores(self, keys: np.ndarray) -> np.ndarray:
+        """What each feature key adds to each label's score, (n_keys, n_labels)."""
+        scores = self._weights.scores(self._index.find(keys.reshape(-1, 1)))
+        return scores[:, self._outputs_of[0]] + scores[:, self._outputs_of[1]]
+
+    def readings(self, sentences: Sentences) -> np.ndarray:
+        """As `CaseReader` gives them. Case-sensitive features do not count where they are odd."""
+        return self._readings(sentences) if self.decoding.reads_case else 2 * sentences.ids
+
+    def _list(self, sentences: Sentences, pins: Pins | None, margin: float) -> Candidates:
+        pins = pins or _NO_PINS
+        parts = [
+            list_labels(
+                scores,
+                self._outputs_of,
+                margin,
+                MAX_CANDIDATES,
+                Pins(pins.rows[first : first + len(scores)], pins.allowed),
+            )
+            for first, scores in self._scorer(sentences, self.readings(sentences))
+        ] or [(np.empty(0, np.int64), _NONE, np.empty(0, np.float32))]
+        return as_candidates(*(parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts))))
+
+    def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
+        return self._normalised(sentences, self._list(sentences, pins, self.decoding.margin))
+
+    def more_candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
+        return self._normalised(sentences, self._list(sentences, pins, 2 * self.decoding.margin))
+
+    def _normalised(self, sentences: Sentences, candidates: Candidates) -> Candidates:
+        if self.decoding.local:
+            log_scores = self.transitions.log_scores
+            kernels.linear.normalise_locally(sentences.offsets, *candidates[1:], log_scores)
+        return candidates
+
+    def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
+        if self.decoding.search == "viterbi":
+            return super().predict(sentences, pins)
+        if self.decoding.search == "none":
+            best = self._list(sentences, pins, 0.0)
+            return best.states[best.list_offsets[:-1]]
+        candidates = self._list(sentences, pins, self.decoding.margin)
+        greedy = Lattice(sentences.offsets, candidates, self.transitions, 0.0, summing=False)
+        return greedy.best_labels()
+
+    def fields(self) -> dict[str, Any]:
+        fields = {
+            **label_fields(self.labels),
+            "extractor": self.extractor.fields(),
+            "keys": self._index.keys,
+            "weights": self._weights.fields(),
+            "outputs_of": self._outputs_of,
+            "decoding": vars(self.decoding),
+        }
+        if self.decoding.search != "none":
+            fields["log_transitions"] = self.transitions.log_scores
+        return fields
+
+    @classmethod
+    def restore(cls, saved: Saved) -> "LinearModel":
+        labels = restore_labels(saved)
+        decoding = saved.part("decoding").settings(Decoding)
+        size = len(labels) + 1
+        log_transitions = np.zeros((size, size), np.float32)
+        if decoding.search != "none":
+            log_transitions = saved.array(
+                "log_transitions", np.float32, size, size, within=(-1e6, 1e6)
+            )
+        outputs_of = saved.array(
+            "outputs_of", np.int32, 2, len(labels), within=(0, 2 * len(labels))
+        )
+        keys = saved.array("keys", np.uint64, None)
+        weights = Weights.restore(saved.part("weights"), len(keys), int(outputs_of.max()) + 1)
+        extractor = Extractor.restore(saved.part("extractor"))
+        model = cls(labels, extractor, keys, weights, outputs_of, log_transitions, decoding)
+        saved.require(model._index.size == len(keys), "it has a feature twice")
+        return model
+
+
+def list_labels(
+    scores: np.ndarray,
+    outputs_of: np.ndarray,
+    margin: float,
+    longest: int,
+    pins: Pins = _NO_PINS,
+    gold: np.ndarray = _NONE,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The number of each word's candidates, their labels and their scores."""
+    counts = np.empty(len(scores), np.int64)
+    labels = np.empty(len(scores) * longest, np.int32)
+    label_scores = np.empty(len(labels), np.float32)
+    n_listed = kernels.linear.list_candidates(
+        scores, outputs_of, margin, pins.rows, pins.allowed, gold, counts, labels, label_scores
+    )
+    return counts, labels[:n_listed].copy(), label_scores[:n_listed].copy()
+
+
+def as_candidates(counts: np.ndarray, labels: np.ndarray, scores: np.ndarray) -> Candidates:
+    """Give each word a list of its own."""
+    list_offsets = np.zeros(len(counts) + 1, np.int64)
+    counts.cumsum(out=list_offsets[1:])
+    return Candidates(np.arange(len(counts), dtype=np.int32), list_offsets, labels, scores)

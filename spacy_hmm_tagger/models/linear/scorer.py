@@ -1,0 +1,98 @@
+"""Sums the weights of each word's features, quickly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ... import kernels
+from ...features.cache import PerWord
+from ...features.extractor import Extractor
+from ...features.keys import KeyIndex
+from ...features.sentences import Sentences
+from ...features.table import DEFAULT_MAX_SIZE
+from ...features.templates import Template
+from .weights import Weights
+
+_CACHE_BYTES = 150_000_000
+_SLICE_CELLS = 130_000  # the scores of a slice stay in the CPU's cache
+
+
+class Scorer:
+    """Scores the outputs at each word.
+
+    Most templates look at one word only: the word itself, or a neighbour. Their weights are summed
+    once per word type, for each place in the window. The others are looked up word by word. Weights
+    are rounded so that these sums are exact, whichever way they are made.
+    """
+
+    def __init__(self, extractor: Extractor, index: KeyIndex, weights: Weights) -> None:
+        self._all, self._index, self._weights = extractor, index, weights
+        by_word = [template for template in extractor.templates if self._sees_one_word(template)]
+        self._by_word = Extractor(by_word, extractor.lexicon)
+        self._rest = Extractor(
+            [template for template in extractor.templates if template not in by_word],
+            extractor.lexicon,
+        )
+        self._window, self._places = np.unique(self._by_word.parts[:, 0, 1], return_inverse=True)
+        self._by_word.parts[:, :, 1] = 0  # each word is scored as a sentence of its own
+        self._sums = PerWord(self._sum_words)
+        n_attributes = len(self._by_word.word_attributes)
+        self._outside = self._sum(np.full((1, n_attributes), kernels.linear.OUTSIDE, np.uint64))[0]
+        bytes_per_word = max(self._outside.nbytes, 1)
+        self.max_cached_words = min(_CACHE_BYTES // bytes_per_word, DEFAULT_MAX_SIZE)
+
+    def _sees_one_word(self, template: Template) -> bool:
+        return len({offset for _, offset in template.parts}) == 1 and not any(
+            self._all.needs_context(name) for name, _ in template.parts
+        )
+
+    def _sum_words(self, words: list[str]) -> np.ndarray:
+        return self._sum(self._by_word.word_keys(words))
+
+    def _sum(self, values: np.ndarray) -> np.ndarray:
+        """int16 (n_words, 2, n_window, n_outputs): with the word's case, and without."""
+        n = len(values)
+        rows = self._index.find(self._by_word.keys_at(values, np.arange(n + 1), 0, n))
+        sums = np.empty((n, 2, len(self._window), self._weights.n_outputs), np.float32)
+        case_sensitive = self._by_word.case_sensitive
+        for place in range(len(self._window)):
+            here = self._places == place
+            scores = self._weights.scores(rows.compress(here & ~case_sensitive, axis=1))
+            sums[:, 1, place] = scores
+            self._weights.add(rows.compress(here & case_sensitive, axis=1), scores)
+            sums[:, 0, place] = scores
+        return (sums / kernels.linear.STEP).clip(-32767, 32767).astype(np.int16)
+
+    def __call__(
+        self, sentences: Sentences, readings: np.ndarray
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        """The first word and the scores, float32 (n, n_outputs), of one slice after another.
+
+        readings: as `CaseReader` gives them.
+        """
+        # One huge Doc can bring more word types than the cache may hold.
+        cached = len(sentences.words) <= 1.5 * self.max_cached_words
+        extractor = self._rest if cached else self._all
+        values = extractor.values(sentences)
+        n_words, n_outputs = len(readings), self._weights.n_outputs
+        step = _SLICE_CELLS // (n_outputs + len(extractor.templates)) + 1
+        for first in range(0, n_words, step):
+            last = min(first + step, n_words)
+            scores = np.zeros((last - first, n_outputs), np.float32)
+            if cached:
+                sums = self._sums(sentences.words)
+                by_reading = sums.reshape(2 * len(sums), len(self._window), n_outputs)
+                kernels.linear.sum_window(
+                    readings,
+                    sentences.offsets,
+                    first,
+                    self._window,
+                    by_reading,
+                    self._outside[0],
+                    scores,
+                )
+            rows = self._index.find(extractor.keys_at(values, sentences.offsets, first, last))
+            if extractor.has_case:
+                rows[(readings[first:last, None] & extractor.case_sensitive) > 0] = -1
+            self._weights.add(rows, scores)
+            yield first, scores

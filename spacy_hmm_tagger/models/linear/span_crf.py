@@ -1,0 +1,92 @@
+"""The CRF's settings for finding chunks, entities, and the words in a text."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from ...errors import check_flag, check_range
+from ...features.attributes import ANNOTATIONS
+from ...features.sentences import Sentences
+from ...features.templates import Part, Template
+from ..spans import SpanLabels
+from ..tagging import Label, LabelledSentences
+from . import defaults
+from .crf import CRF
+from .model import LinearModel
+
+_RARE = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanCRF(CRF):
+    """A CRF on the labels of `models.spans`.
+
+    use_tags: whether to keep the templates on `tag` and `pos`.
+    tag_noise: the share of words that take the tags of another occurrence of the word, or of
+        another rare word, as a tagger's mistakes would have it.
+    """
+
+    margin: ClassVar[float] = 6.0  # transitions decide more here than between tags
+
+    use_tags: bool = True
+    tag_noise: float = 0.3
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_flag("use_tags", self.use_tags)
+        check_range("tag_noise", self.tag_noise, 0, 1)
+
+    def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
+        SpanLabels(labels).forbid(log_transitions)
+
+    def templates_for(self, corpus: LabelledSentences) -> list[Template]:
+        """Those that the corpus can fill, with `pos` in place of a `tag` that it lacks."""
+        annotations = corpus.sentences.annotations
+        held = {name for name, (strings, _) in annotations.items() if any(strings)}
+        if not self.use_tags:
+            held -= {"tag", "pos"}
+        tag = "tag" if "tag" in held else "pos"
+        renamed = dict.fromkeys(
+            Template(tuple(Part(tag if name == "tag" else name, at) for name, at in template.parts))
+            for template in self.templates()
+        )
+        missing = set(ANNOTATIONS) - held
+        return [t for t in renamed if not any(name in missing for name, _ in t.parts)]
+
+    def fit(self, corpus: LabelledSentences) -> LinearModel:
+        return super().fit(replace(corpus, sentences=self._with_noise(corpus.sentences)))
+
+    def _with_noise(self, sentences: Sentences) -> Sentences:
+        random = np.random.default_rng(self.seed)
+        ids = sentences.ids
+        groups = np.where(np.bincount(ids)[ids] <= _RARE, 0, ids + 1)
+        sizes = np.bincount(groups)
+        by_group, starts = np.argsort(groups, kind="stable"), np.cumsum(sizes) - sizes
+        others = by_group[starts[groups] + random.integers(sizes[groups])]
+        donors = np.where(random.random(len(ids)) < self.tag_noise, others, np.arange(len(ids)))
+        noisy = {
+            name: (strings, column if name == "gap" else column[donors])
+            for name, (strings, column) in sentences.annotations.items()
+        }
+        return replace(sentences, annotations=noisy)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChunkCRF(SpanCRF):
+    name: ClassVar[str] = "spacy_hmm_tagger.ChunkCRF.v1"
+    default_features: ClassVar[list[str]] = defaults.CHUNKING
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntityCRF(SpanCRF):
+    name: ClassVar[str] = "spacy_hmm_tagger.EntityCRF.v1"
+    default_features: ClassVar[list[str]] = defaults.ENTITIES
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordCRF(SpanCRF):
+    name: ClassVar[str] = "spacy_hmm_tagger.WordCRF.v1"
+    default_features: ClassVar[list[str]] = defaults.SEGMENTING
+
+    case_dropout: float = 0.0

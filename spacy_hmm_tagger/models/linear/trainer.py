@@ -1,0 +1,71 @@
+"""What the linear model's trainers share: the `features` setting, and making the model."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ...features.extractor import user_features
+from ...features.templates import Template, parse_templates
+from ...serialize import Saved
+from ..tagging import TagTrainer
+from .model import Decoding, LinearModel
+from .training_set import TrainingSet
+from .weights import Weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class TemplateTrainer(TagTrainer):
+    """`features` replaces the default templates, and `extra_features` adds to them."""
+
+    default_features: ClassVar[list[str]]
+
+    features: list[str] | None = None
+    extra_features: list[str] | None = None
+
+    def __post_init__(self) -> None:
+        user_features(self.templates())
+
+    def templates(self) -> list[Template]:
+        templates = parse_templates(
+            self.default_features if self.features is None else self.features
+        )
+        extra = parse_templates(self.extra_features) if self.extra_features else []
+        return list(dict.fromkeys(templates + extra))
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearTrainer(TemplateTrainer):
+    """A trainer of the linear model."""
+
+    def restore(self, saved: Saved) -> LinearModel:
+        return LinearModel.restore(saved)
+
+
+def make_model(
+    data: TrainingSet,
+    weights: Weights,
+    outputs_of: np.ndarray,
+    log_transitions: np.ndarray | None,
+    decoding: Decoding,
+    *,
+    least: float,
+    scale: float = 1.0,
+) -> LinearModel:
+    """Scale the trained weights, and keep those of at least `least`.
+
+    Without `log_transitions`, they are the weights of the previous label as a feature, if any.
+    """
+    size = len(data.labels) + 1
+    if log_transitions is None:
+        log_transitions = np.zeros((size, size), np.float32)
+        if data.n_features > data.index.size:
+            previous = np.arange(data.index.size, data.n_features, dtype=np.int32)
+            by_output = weights.scores(previous[:, None])
+            by_label = by_output[:, outputs_of[0]] + by_output[:, outputs_of[1]]
+            log_transitions[:, :-1] = scale * (by_label - by_label.max(axis=1, keepdims=True))
+    pruned, kept = weights.first_rows(data.index.size).pruned(least, scale)
+    keys = data.index.keys[kept]
+    return LinearModel(
+        data.labels, data.extractor, keys, pruned, outputs_of, log_transitions, decoding
+    )

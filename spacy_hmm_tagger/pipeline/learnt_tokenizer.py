@@ -1,0 +1,83 @@
+"""A tokenizer learnt from a corpus, for languages whose words are not what spaces say."""
+
+import re
+from collections.abc import Iterable, Iterator
+from math import inf
+
+import numpy as np
+from spacy.attrs import IDX, IS_SPACE, LENGTH
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..features.units import UnitReader
+from ..models.linear.model import LinearModel
+from ..models.spans import SpanLabels, label_spans
+from ..models.tagging import TagModel, TagTrainer
+from .base import Learner
+
+_NOT_SPACE = re.compile(r"\S+")
+
+
+class LearntTokenizer(Learner[TagModel]):
+    """Cuts text into units, and learns which of them form a word together.
+
+    Until it is fitted it splits at whitespace, because spaCy tokenizes a corpus to read it.
+    """
+
+    trainer: TagTrainer
+
+    def __init__(self, vocab: Vocab, trainer: TagTrainer) -> None:
+        super().__init__("tokenizer", trainer)
+        self.vocab = vocab
+
+    def _learn(self, docs: Iterable[Doc]) -> TagModel:
+        texts, word_starts, length, has_spaces = [], [], 0, False
+        for doc in docs:
+            starts, lengths, is_space = doc.to_array([IDX, LENGTH, IS_SPACE]).astype(np.int64).T
+            text = doc.text
+            words = is_space == 0
+            spans = zip(starts[words].tolist(), (starts + lengths)[words].tolist())
+            has_spaces = has_spaces or any(" " in text[start:end] for start, end in spans)
+            texts.append(text)
+            word_starts.append(length + starts[words])
+            length += len(text) + 1
+        units = UnitReader(joins_spaces=has_spaces, max_types=inf)("\n".join(texts))
+        if not len(units.starts):
+            raise InputError("The tokenizer has nothing to learn from. Give it Docs of gold words.")
+        begins = np.isin(units.starts, np.concatenate(word_starts))
+        types, known = np.zeros(len(begins), np.int64), np.ones(len(begins), bool)
+        return self.trainer.fit(label_spans(units.sentences, ["word"], types, begins, known))
+
+    def _use(self, model: TagModel) -> None:
+        assert isinstance(model, LinearModel)
+        super()._use(model)
+        self._spans = SpanLabels(model.labels)
+        self._units = UnitReader("gap" in model.extractor.annotations, model.max_cached_words)
+
+    def _word_bounds(self, text: str) -> Iterable[tuple[int, int]]:
+        with self.lock:
+            if self._model is None:
+                return (match.span() for match in _NOT_SPACE.finditer(text))
+            units = self._units(text)
+            labels = self._model.predict(units.sentences)
+            first, stop, _ = self._spans.spans(units.sentences, labels).T
+        return zip(units.starts[first].tolist(), units.ends[stop - 1].tolist())
+
+    def __call__(self, text: str) -> Doc:
+        words, spaces, done = [], [], 0
+        for start, end in self._word_bounds(text):
+            if done < start:  # as in spaCy, whitespace beyond one space is a token
+                words.append(text[done:start])
+                spaces.append(False)
+            has_space = text[end : end + 1] == " "
+            words.append(text[start:end])
+            spaces.append(has_space)
+            done = end + has_space
+        if done < len(text):
+            words.append(text[done:])
+            spaces.append(False)
+        return Doc(self.vocab, words=words, spaces=spaces)
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        return map(self, texts)
