@@ -1,5 +1,6 @@
 """Trains fast components on what a slower pipeline says about raw text."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
@@ -25,7 +26,7 @@ _HELD_OUT = 0.05
 # A neural teacher needs memory in proportion to its batch: these keep it near a gigabyte.
 _MAX_DOC_LENGTH = 10_000
 _TEACHER_BATCH = 32
-_TIMED_WORDS = 20_000
+_TIMED_TEACHER_WORDS = 20_000
 _COPIED: list[Any] = ["TAG", "POS", "LEMMA", "ENT_IOB", "ENT_TYPE"]
 
 
@@ -66,9 +67,9 @@ def distill(
     fit_components(student, docs, factories=factories, settings=settings, note=note)
     save_pipeline(student, Path(output))
     # The teacher's caches are warm from the training text, so the student reads it too.
-    _seconds(student, docs)
-    timed = _first_words(held, _TIMED_WORDS)
-    speed_up = _seconds(slow, timed) / _seconds(student, timed)
+    _words_per_second(student, docs)
+    speed = _words_per_second(student, held)
+    speed_up = speed / _words_per_second(slow, _first_words(held, _TIMED_TEACHER_WORDS))
     return Distillation(student, sum(map(len, docs)), score(student, held, raw=True), speed_up)
 
 
@@ -116,9 +117,10 @@ def _with_tokenizer_of(teacher: Language) -> Language:
     return widen_tokenizer_cache(student)
 
 
-def _seconds(nlp: Language, docs: Sequence[Doc]) -> float:
+def _words_per_second(nlp: Language, docs: Sequence[Doc]) -> float:
     texts = [doc.text for doc in docs]
+    gc.collect()  # or a search of the whole corpus may fall into one short timing
     start = perf_counter()
-    for _ in nlp.pipe(texts, batch_size=_TEACHER_BATCH):
+    for _ in nlp.pipe(texts):
         pass
-    return perf_counter() - start
+    return sum(map(len, docs)) / (perf_counter() - start)
