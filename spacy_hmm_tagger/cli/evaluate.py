@@ -5,12 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from .collector import rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Reading, reads_corpus
 from .tables import AsJson, Top, plain, print_json, print_tables
 
 
 @reads_corpus
+@rare_collections()
 def command(
     models: Annotated[
         list[str],

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..analysis.tables import Table, count
+from .collector import rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Reading, reads_corpus
 from .tables import AsJson, Retagger, plain, print_json, print_tables
@@ -19,6 +20,7 @@ _CONTEXT_WIDTH = 32
 
 
 @reads_corpus
+@rare_collections()
 def command(
     pattern: Annotated[
         str, Argument(metavar="PATTERN", help="Tags in a chunk rule's notation, in quotes.")

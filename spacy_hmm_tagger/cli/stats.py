@@ -4,11 +4,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from .collector import rare_collections
 from .options import CORPUS_HELP, Reading, reads_corpus
 from .tables import AsJson, Retagger, Top, print_json, print_tables
 
 
 @reads_corpus
+@rare_collections()
 def command(
     corpus: Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)],
     tags: Annotated[

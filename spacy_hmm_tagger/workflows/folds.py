@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
+from typing import Any
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
@@ -20,6 +21,8 @@ _NO = 2**64 - 1  # -1, as SENT_START has it
 
 # A Doc, and the bounds of a sentence in it.
 _Place = tuple[Doc, int, int]
+# The columns of its tokens, and its spans by key.
+_Sentence = tuple[np.ndarray, dict[str, list[tuple[int, int, str]]]]
 
 
 def shuffled(docs: Sequence[Doc], random: Random) -> list[list[Doc]]:
@@ -64,7 +67,7 @@ def _check_enough(n_units: int, n_folds: int, unit: str) -> None:
 def _joined(sentences: list[_Place]) -> Iterator[Doc]:
     """Docs of a few sentences each, far quicker to make than one `Span.as_doc` for each."""
     current = None
-    held: list[tuple[np.ndarray, dict[str, list[tuple[int, int, str]]]]] = []
+    held: list[_Sentence] = []
     for doc, start, end in sentences:
         if doc is not current:
             current, columns = doc, doc.to_array([ORTH, SPACY, *_COPIED])
@@ -93,10 +96,8 @@ def _by_start(doc: Doc, key: str) -> dict[int, list[tuple[int, str]]]:
     return spans
 
 
-def _make_doc(
-    like: Doc, sentences: list[tuple[np.ndarray, dict[str, list[tuple[int, int, str]]]]]
-) -> Doc:
-    columns = np.concatenate([rows for rows, _ in sentences])
+def _make_doc(like: Doc, sentences: list[_Sentence]) -> Doc:
+    columns: Any = np.concatenate([rows for rows, _ in sentences])
     offsets = np.cumsum([0, *(len(rows) for rows, _ in sentences[:-1])]).tolist()
     columns[:, -1] = _NO
     columns[offsets, -1] = 1

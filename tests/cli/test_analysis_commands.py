@@ -1,0 +1,84 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CORPUS = Path(__file__).parents[2] / "corpus"
+DEV = CORPUS / "dev.conllu"
+
+
+def test_evaluate(run, tmp_path):
+    scores = json.loads(run("evaluate", "en", DEV, "--json", "--report", tmp_path / "r.html").out)
+    for key in ("tag_acc", "pos_acc", "lemma_acc", "spans_chunks_f", "sent_acc"):
+        assert 0.5 < scores[key] <= 1
+    assert f"{scores['tag_acc']:.2%}" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    shown = run("evaluate", "en", DEV, "--raw").out
+    assert all(text in shown for text in ("Words found", "unknown words", "confusion", "missed"))
+
+
+def test_evaluate_compares(run):
+    assert "Words a second" in run("evaluate", "en", "en", DEV).out
+    scores = json.loads(run("evaluate", "en", "en", DEV, "--json").out)
+    assert [model["speed"] > 0 for model in scores.values()] == [True, True]
+
+
+def test_crossval(run):
+    arguments = ("crossval", DEV, "-c", "hmm_tagger", "--folds", 3)
+    found = json.loads(run(*arguments, "--json").out)
+    assert len(found["folds"]) == 3
+    assert f"{found['mean']['tag_acc']:.2%}" in run(*arguments).out
+
+
+def test_explain(run):
+    assert "transition probabilities" in run("explain", "en").out
+    assert "verb, modal auxiliary" in run("explain", "en", "-", stdin="They can fish.").out
+    listed = run("explain", "en", "--uncertain", CORPUS / "sample.txt", "-n", 3, "--json").out
+    assert len(json.loads(listed)) == 3
+    assert "To label next" in run("explain", "en", CORPUS / "sample.txt").out
+
+
+def test_stats_and_search_show_text_as_text(run):
+    text = "the/DT [bold]x\x1b[2J/NN :smile:/NN ran/VBD\n"
+    for arguments in (["stats"], ["search", "<NN>+"], ["search", "<NN>+", "--concordance"]):
+        shown = run(*arguments, "-", stdin=text).out
+        assert "[bold]x" in shown and ":smile:" in shown and "\x1b" not in shown
+
+
+def test_search_without_a_match_names_the_tags(run):
+    result = run("search", "<nn>", DEV, "--json")
+    assert (result.status, json.loads(result.out)["matches"]) == (0, 0)
+    assert " NN " in result.err
+
+
+def test_a_bad_pattern(run):
+    result = run("search", "<NN><VB", DEV)
+    assert result.status == 1 and "column 5" in result.err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["evaluate", "en"],
+        ["crossval"],
+        ["stats"],
+        ["search", "<NN>"],
+        ["explain", "en", "--uncertain"],
+    ],
+)
+@pytest.mark.parametrize("name", ["empty.conllu", "empty.txt"])
+def test_an_empty_corpus(run, tmp_path, command, name):
+    (tmp_path / name).write_text("\n")
+    result = run(*command, tmp_path / name)
+    assert result.status == 1 and f"{name} is empty" in result.err
+
+
+@pytest.mark.parametrize(
+    ("command", "spared"), [(["stats"], {"spacy", "numba"}), (["search", "<NN>"], {"spacy"})]
+)
+def test_start_up_stays_light(command, spared):
+    arguments = [sys.executable, "-X", "importtime", "-m", "spacy_hmm_tagger", *command, DEV]
+    log = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "numpy" in imported and not spared & imported
