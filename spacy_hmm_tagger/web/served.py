@@ -16,7 +16,7 @@ from ..workflows.ready_made import load, open_pipeline, widen_tokenizer_cache
 
 # A Vocab never forgets a string. `nlp.memory_zone` would, but it keeps the tokenizer from caching
 # and breaks components that remember string ids, so a pipeline is replaced by a fresh copy instead.
-MAX_NEW_STRINGS = 150_000
+MAX_NEW_STRINGS = 50_000
 _CHARACTERS_PER_STRING = 200  # a long word costs more than its entry
 
 # spaCy's tokenizer strips marks one at a time, and searches the rest of the run after each.

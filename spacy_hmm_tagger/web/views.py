@@ -3,14 +3,15 @@
 from functools import lru_cache
 from typing import Any
 
-from spacy.glossary import GLOSSARY
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from ..analysis.glosses import glosses, label_glosses
 from ..corpora import doc_to_dict
 from ..errors import InputError
 from ..grammar.syntax import GrammarError
+from ..models.tagsets import UPOS
 from ..pipeline.regex_chunker import RegexChunker
 from ..pipeline.tagger import Tagger
 
@@ -25,14 +26,25 @@ _LACKING = {"TAG": "tags", "POS": "universal parts of speech", "LEMMA": "lemmas"
 
 
 def describe(name: str, nlp: Language) -> dict[str, Any]:
-    """A pipeline's name, language, components and own grammar."""
+    """A pipeline's name, language, components and own grammar, and what its tags mean."""
     grammars = [pipe.grammar_text for _, pipe in nlp.pipeline if isinstance(pipe, RegexChunker)]
     return {
         "name": name,
         "lang": nlp.lang,
         "components": list(nlp.pipe_names),
         "grammar": grammars[-1] if grammars else None,
+        "glosses": _glosses(nlp),
     }
+
+
+def _glosses(nlp: Language) -> dict[str, str]:
+    found = glosses(UPOS)
+    for name, pipe in nlp.pipeline:
+        if isinstance(pipe, Tagger):
+            found |= label_glosses(pipe.learnt.labels)
+        elif "token.tag" in nlp.get_pipe_meta(name).assigns:
+            found |= glosses(getattr(pipe, "labels", ()))
+    return found
 
 
 def view(nlp: Language, text: str, grammar: str | None, at: int | None) -> dict[str, Any]:
@@ -48,7 +60,7 @@ def view(nlp: Language, text: str, grammar: str | None, at: int | None) -> dict[
         )
     doc = nlp(text)
     found = doc_to_dict(doc)
-    if text and not found["spans"] and doc.has_annotation("DEP") and doc.noun_chunks_iterator:
+    if text and not found["spans"] and doc.has_annotation("DEP") and _finds_noun_chunks(nlp):
         found["spans"] = {"chunks": [_chunk(span) for span in doc.noun_chunks]}
     if grammar is not None:
         try:
@@ -59,10 +71,11 @@ def view(nlp: Language, text: str, grammar: str | None, at: int | None) -> dict[
         except InputError as error:
             found["grammar_error"] = {"reason": str(error)}
     found["alternatives"] = [] if at is None else _alternatives(nlp, text, at)
-    labels = {token[key] for token in found["tokens"] for key in ("tag", "pos")}
-    labels.update(alternative["tag"] for alternative in found["alternatives"])
-    found["glosses"] = {label: GLOSSARY[label] for label in sorted(labels) if label in GLOSSARY}
     return found
+
+
+def _finds_noun_chunks(nlp: Language) -> bool:
+    return "noun_chunks" in nlp.Defaults.syntax_iterators
 
 
 @lru_cache(maxsize=2)

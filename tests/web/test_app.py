@@ -51,7 +51,13 @@ def test_alternatives_are_the_taggers_probabilities(site, nlp):
     given = {item["tag"]: item["probability"] for item in found["alternatives"]}
     assert given == pytest.approx({tag: expected[tag] for tag in given}, rel=1e-6)
     assert list(given)[:2] == sorted(expected, key=expected.get, reverse=True)[:2]
-    assert found["glosses"]["MD"] == "verb, modal auxiliary"
+
+
+def test_tags_are_glossed_by_their_own_tag_set(start):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("hmm_tagger").fit([[("The", "AT"), ("Thames", "NP"), ("is", "BEZ")]])
+    (model,) = start(brown=nlp).send("GET", "/api/models").body
+    assert model["glosses"]["NP"] == "proper noun" and model["glosses"]["VERB"] == "verb"
 
 
 @pytest.mark.parametrize(("model", "at"), [("en", -1), ("en", 10**30), ("blank", 0)])

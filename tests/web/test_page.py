@@ -163,6 +163,12 @@ def test_nothing_overflows_a_narrow_screen(page):
     assert max(edge["right"] for edge in edges) <= 320
 
 
+def test_editing_one_sentence_keeps_the_others_in_order(page):
+    for text in ("Owls hunt. Rain fell. Go.", "Owls hunt. Snow fell. Go.", "Bats hunt. Snow fell."):
+        write(page, text)
+        assert "".join(texts(page, f"{RIGHT} .form")) == text.replace(" ", "")
+
+
 def test_an_error_is_shown_until_the_text_is_mended(page):
     write(page, "word " * 10_001)
     assert "at most 50,000 characters" in page.inner_text("#error") and not texts(page, ".word")

@@ -38,14 +38,19 @@ def test_known_words_never_renew_the_pipeline(monkeypatch):
 @pytest.mark.parametrize("name", ["HMM", "CRF"])
 def test_the_default_pipelines_answer_alike_once_renewed(name, monkeypatch):
     monkeypatch.setattr(served, "MAX_NEW_STRINGS", 0)
-    pipeline, text, answers, copies = Served(open_pipelines([])[name]), "The snorfles sank.", [], []
+    pipeline, text, answers, copies = (
+        Served(open_pipelines([])[name]),
+        "The snorfle is old.",
+        [],
+        [],
+    )
     for _ in range(2):
         with pipeline.reading(text) as nlp:
             answers.append(doc_to_dict(nlp(text)))
             copies.append(nlp)
     assert copies[0] is not copies[1] and answers[0] == answers[1]
     assert f"{name.lower()}_tagger" in nlp.pipe_names
-    assert [chunk["text"] for chunk in answers[0]["spans"]["chunks"]] == ["The snorfles"]
+    assert [chunk["text"] for chunk in answers[0]["spans"]["chunks"]] == ["The snorfle"]
 
 
 @pytest.mark.parametrize(

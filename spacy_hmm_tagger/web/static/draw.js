@@ -20,6 +20,9 @@ const hint = (text) => element("p", { className: "hint" }, text);
 const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : "");
 const covers = (word, offset) => offset !== null && word.start <= offset && offset < word.end;
 
+// The sentences on the page, by what they show: a key changes one, and the rest are kept.
+let drawn = new Map();
+
 /** The rows for all sides, with the alternatives of the word at `at` under its sentence. */
 export function drawResults(sides, at) {
   sides.forEach(assignLanes);
@@ -28,9 +31,14 @@ export function drawResults(sides, at) {
     const cells = sides.map((side, i) => element("div", {}, name(side), draw(side, i)));
     return element("div", { className: `row ${className}` }, cells);
   };
+  const [kept, names] = [drawn, sides.map((side) => side.name)];
+  drawn = new Map();
   const rows = alignRows(sides).flatMap((lists) => {
     const chosen = lists.map((words) => words.find((word) => covers(word, at)));
-    const sentence = row("sentence", (side, i) => drawWords(side, i, lists[i], chosen[i]));
+    const key = JSON.stringify([names, lists, chosen]);
+    const sentence =
+      kept.get(key) ?? row("sentence", (side, i) => drawWords(side, i, lists[i], chosen[i]));
+    drawn.set(key, sentence);
     if (!chosen.some(Boolean)) return [sentence];
     return [sentence, row("alternatives", (side, i) => chosen[i] && drawChoice(side, chosen[i]))];
   });
@@ -59,7 +67,7 @@ function drawWord(side, column, word, isChosen) {
   const properties = {
     className: "word",
     tabIndex: -1,
-    title: own(side.answer.glosses, label),
+    title: own(side.glosses, label),
     ariaLabel: [text, label, lemma, ...opened, differs && "differs"].filter(Boolean).join(", "),
     ariaExpanded: String(isChosen),
   };
@@ -78,8 +86,8 @@ function drawLane(lane) {
   return element("span", { className }, label);
 }
 
-function drawChoice({ answer }, word) {
-  const gloss = (tag) => own(answer.glosses, tag);
+function drawChoice({ answer, glosses }, word) {
+  const gloss = (tag) => own(glosses, tag);
   const phrases = word.lanes
     .filter(Boolean)
     .map(({ phrase }) => `in ${phrase.label}${phrase.line ? ` by line ${phrase.line}` : ""}`);

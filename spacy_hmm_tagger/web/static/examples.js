@@ -1,6 +1,6 @@
 // What the page starts with.
 
-export const ENGLISH_TEXT = "Time flies like an arrow. The old man the boats.";
+export const ENGLISH_TEXT = "Her dog barks at passing trains. Time flies like an arrow.";
 
 const NOUN_PHRASES = `NP: {<DET>?<ADJ|NUM>*<NOUN|PROPN>+}  # a noun, with what leads up to it
     {<PRON>}                         # a pronoun`;

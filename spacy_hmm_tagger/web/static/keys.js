@@ -33,10 +33,17 @@ export function listenForArrows(results) {
   });
 }
 
-/** Replace the rows, and keep the focus on the word that had it. */
+/** Replace the rows that have changed, and keep the focus on the word that had it. */
 export function replaceRows(results, rows) {
   const { column, start } = document.activeElement.dataset;
-  results.replaceChildren(...rows);
+  const staying = new Set(rows);
+  for (const row of [...results.children]) if (!staying.has(row)) row.remove();
+  let next = results.firstChild;
+  for (const row of rows) {
+    if (row === next) next = row.nextSibling;
+    else results.insertBefore(row, next);
+  }
+  for (const stop of results.querySelectorAll('[tabindex="0"]')) stop.tabIndex = -1;
   for (const side of [0, 1]) wordsOf(results, side)[0]?.setAttribute("tabindex", 0);
   const focused = wordsOf(results, column).find((word) => word.dataset.start === start);
   if (focused) moveTo(results, focused);

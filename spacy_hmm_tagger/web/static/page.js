@@ -6,6 +6,7 @@ import { ENGLISH_TEXT, GRAMMARS } from "./examples.js";
 import { listenForArrows, replaceRows } from "./keys.js";
 
 const $ = (id) => document.getElementById(id);
+const named = (name) => models.find((model) => model.name === name);
 const menus = [$("first"), $("second")];
 
 let models = [];
@@ -71,14 +72,14 @@ function draw() {
   if (!shown.answers.length) return;
   const layers = { tags: document.querySelector("[name=tags]:checked").value };
   for (const id of ["lemmas", "chunks", "entities"]) layers[id] = $(id).checked;
-  const sides = shown.answers.map(([name, answer]) => makeSide(name, answer, layers));
+  const sides = shown.answers.map(([name, answer]) => makeSide(named(name), answer, layers));
   if (sides.length === 2) sides.forEach((side, i) => markDifferences(side, sides[1 - i]));
   $("sheet").classList.toggle("paired", sides.length === 2);
   replaceRows($("results"), drawResults(sides, shown.at));
   $("summary").replaceChildren(drawSummary(sides));
   drawGrammarState(shown.grammarError);
   for (const menu of menus) {
-    const components = models.find((model) => model.name === menu.value)?.components;
+    const components = named(menu.value)?.components;
     menu.nextSibling.textContent = components?.join(" › ") ?? "";
   }
 }
@@ -90,11 +91,15 @@ function drawGrammarState(error) {
   $("grammar-state").textContent = shown.grammar === null ? "write your own" : state;
 }
 
-function choose(word) {
+async function choose(word) {
   const [at, end] = [Number(word.dataset.start), Number(word.dataset.end)];
   const upToEnd = [...shown.text].slice(0, end).join(""); // the server counts code points
   chosen = chosen?.at === at ? null : { at, upToEnd };
-  update();
+  await update();
+  // The word last, so that it stays in sight where both do not fit.
+  for (const selector of [".alternatives", ".word:focus"]) {
+    $("results").querySelector(selector)?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 function useGrammar() {
