@@ -109,7 +109,7 @@ def label_table(task: Outcomes, n: int | None = None) -> Table:
         for label, numbers in list(counts.items())[:n]
     ]
     note = f"The commonest {len(rows)} of {len(counts)}." if len(rows) < len(counts) else ""
-    columns = ["Label", "Precision", "Recall", "F1", "In corpus"]
+    columns = ["Label", "Precision", "Recall", "F1", "Count"]
     return Table(f"{task.title}: by label", columns, rows, note)
 
 

@@ -16,7 +16,7 @@ from .outcomes import Outcomes
 from .scores import Evaluation
 from .tables import Excerpt, percent
 
-_MAP_LABELS = 24
+_MAP_LABELS = 22
 _TABLE_LABELS = 200
 _ERRORS = 15
 
