@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_config, load_model_from_config
 
-from ..analysis.scores import score
+from ..analysis.scores import assess
 from ..corpora import read_docs
 from ..errors import InputError
 from ..pipeline.base import LearningComponent
@@ -42,7 +42,7 @@ def _last_tenth_of_news(read: Read) -> Splits:
 
 
 def _first_tenth_of_news(read: Read) -> Splits:
-    news = Doc.from_docs(_news(read))
+    news = Doc.from_docs(_news(read), exclude=["user_data"])
     cut = len(news) // 10
     return [([news[cut:].as_doc()], [news[:cut].as_doc()])]
 
@@ -131,7 +131,7 @@ def run_recipes(
             source, splits = recipe.splits, recipe.splits(read)
         config = load_config(configs / f"{recipe.config}.cfg")
         nlp = load_model_from_config(config, vocab=reader.vocab, auto_fill=True)
-        measure = _score_noun_phrases if "np_f" in recipe.published else score
+        measure = _score_noun_phrases if "np_f" in recipe.published else _score
         scores = [measure(_fit(nlp, train), test) for train, test in splits]
         yield recipe, [100 * fmean(each[key] for each in scores) for key in recipe.published]
 
@@ -143,8 +143,16 @@ def _fit(nlp: Language, docs: list[Doc]) -> Language:
     return nlp
 
 
+def _score(nlp: Language, docs: list[Doc]) -> dict[str, float]:
+    evaluation = assess(nlp, docs)
+    if tags := evaluation.tasks.get("tag"):
+        # spaCy's `tag_acc` is an F-score, which half forgives a word that is left without a tag.
+        return {**evaluation.scores, "tag_acc": tags.micro()["r"]}
+    return evaluation.scores
+
+
 def _score_noun_phrases(nlp: Language, docs: list[Doc]) -> dict[str, float]:
-    """F on NP alone, from the corpus's own tags, which `score` would take away."""
+    """F on NP alone, from the corpus's own tags, which `assess` would take away."""
 
     def phrases(docs: Any) -> set[tuple[int, ...]]:
         chunks = ((i, *chunk) for i, doc in enumerate(docs) for chunk in get_chunks(doc, "chunks"))
