@@ -8,10 +8,10 @@ import numpy as np
 from spacy.attrs import ENT_IOB, IDX, LEMMA, LENGTH, POS, TAG
 from spacy.tokens import Doc, Span
 
-from ..corpora.pieces import CHUNKS_KEY
+from ..corpora.pieces import CHUNKS_KEY, Phrase
 from ..features.table import StringTable
 from ..pipeline.batch import Batch, Batcher, in_batches, join_sentences
-from ..pipeline.chunks import get_spans
+from ..pipeline.chunks import get_chunks
 from ..pipeline.relations import RELATIONS_KEY
 from .tables import Excerpt
 
@@ -36,7 +36,7 @@ class Annotations:
 
     def __init__(self, docs: Iterable[Doc], *, noun_chunks: bool = False) -> None:
         self.cats: list[dict[str, float]] = []
-        self.spans: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+        self.spans: dict[str, list[Phrase]] = defaultdict(list)
         self._noun_chunks = noun_chunks
         self._docs_with: dict[str, list[int]] = defaultdict(list)
         self._tables = {name: StringTable(inf) for name in WORD_ATTRS}
@@ -63,24 +63,24 @@ class Annotations:
         for doc, offset in zip(batch.docs, batch.doc_offsets):
             for key, spans in self._groups(doc):
                 self._docs_with[key].append(len(self.cats))
-                tokens = np.array([(span.start, span.end) for span in spans], np.int64) + offset
+                tokens = np.array([span[:2] for span in spans], np.int64) + offset
                 words = (np.searchsorted(batch.positions, tokens) + self._n_words).tolist()
-                self.spans[key] += [(a, b, s.label_) for (a, b), s in zip(words, spans) if a < b]
+                self.spans[key] += [(a, b, s[2]) for (a, b), s in zip(words, spans) if a < b]
             self.cats.append(doc.cats)
         self._n_words += len(starts)
         return np.stack([doc_of, starts, ends, batch.column(ENT_IOB).astype(np.int64), *ids])
 
-    def _groups(self, doc: Doc) -> Iterator[tuple[str, list[Span]]]:
+    def _groups(self, doc: Doc) -> Iterator[tuple[str, list[Phrase]]]:
         for key in doc.spans:
             if key != RELATIONS_KEY:  # its spans mean something only in pairs
-                yield f"spans_{key}", get_spans(doc, key)
+                yield f"spans_{key}", get_chunks(doc, key)
         if self._noun_chunks and CHUNKS_KEY not in doc.spans and len(doc):
             try:
-                yield CHUNKS, list(doc.noun_chunks)
+                yield CHUNKS, _phrases(doc.noun_chunks)
             except (ValueError, NotImplementedError):  # no parse, or no rules for the language
                 self._noun_chunks = False
         if len(doc) and doc.has_annotation(ENT_IOB):
-            yield ENTS, list(doc.ents)
+            yield ENTS, _phrases(doc.ents)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -110,3 +110,7 @@ class Annotations:
         before = "… " * int(low > first) + self.text(low, end).removesuffix(focus)
         after = self.text(start, high).removeprefix(focus) + " …" * int(high < last)
         return Excerpt(before, focus, after)
+
+
+def _phrases(spans: Iterable[Span]) -> list[Phrase]:
+    return [(span.start, span.end, span.label_) for span in spans]
