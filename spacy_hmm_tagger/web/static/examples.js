@@ -1,6 +1,6 @@
 // What the page starts with.
 
-export const ENGLISH_TEXT = "Her dog barks at passing trains. Time flies like an arrow.";
+export const ENGLISH_TEXT = "They can fish in the lake. Time flies like an arrow.";
 
 const NOUN_PHRASES = `NP: {<DET>?<ADJ|NUM>*<NOUN|PROPN>+}  # a noun, with what leads up to it
     {<PRON>}                         # a pronoun`;
