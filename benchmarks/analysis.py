@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from common import data_folder, header, race, ratio, row, seconds
 
@@ -63,10 +65,12 @@ def against_nltk(name, arguments, loop, figure_of, brown):
 
 
 def evaluation(ewt):
-    """The whole command, less the same command on one sentence's worth of work."""
-    whole = [*COMMAND, "evaluate", "en", ewt]
-    start_up = [*COMMAND, "explain", "en", "Rain fell."]
-    total, fixed = race(lambda: run(*whole), lambda: run(*start_up), rounds=2)
+    """The whole command, less the same command on the file's first sentence."""
+    command = [*COMMAND, "evaluate", "en"]
+    with TemporaryDirectory() as folder:
+        short = Path(folder, "short.conllu")
+        short.write_bytes(ewt.read_bytes().partition(b"\n\n")[0] + b"\n\n")
+        total, fixed = race(lambda: run(*command, ewt), lambda: run(*command, short), rounds=2)
     row("`evaluate en` on EWT test, beyond start-up", f"{total - fixed:.2f} s", "")
 
 
