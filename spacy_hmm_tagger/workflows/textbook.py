@@ -42,7 +42,7 @@ def _last_tenth_of_news(read: Read) -> Splits:
 
 
 def _first_tenth_of_news(read: Read) -> Splits:
-    news = Doc.from_docs(_news(read), exclude=["user_data"])
+    news = Doc.from_docs(_news(read), exclude=["user_data"])  # type: ignore[call-arg]
     cut = len(news) // 10
     return [([news[cut:].as_doc()], [news[:cut].as_doc()])]
 

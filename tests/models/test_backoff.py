@@ -80,10 +80,8 @@ def test_a_pin_is_the_next_words_history():
 def test_tags_are_learnt_from_rare_words_and_the_previous_tag():
     affix = {"step": "affix", "length": -1, "previous": 1}
     nlp, tagger = make(["unigram", affix, {"step": "default", "max_count": 1}])
-    tagger.fit(
-        [[("the", "DT"), ("cats", "NNS")], [("the", "DT"), ("dogs", "NNS")], [("the", "DT")]]
-        + [[("it", "PRP"), ("runs", "VBZ")], [("it", "PRP")]]
-    )
+    the, it = ("the", "DT"), ("it", "PRP")
+    tagger.fit([[the, ("cats", "NNS")], [the, ("dogs", "NNS")], [it, ("runs", "VBZ")], [the], [it]])
     assert tags(nlp("the walks it walks zzz")) == ["DT", "NNS", "PRP", "VBZ", "NNS"]
 
 

@@ -4,7 +4,7 @@ Steps decide on `tag_`, as NLTK's do, and a tag takes the `pos_` that it most of
 same context. Ties go to what the corpus showed first.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -70,7 +70,8 @@ class _Learner:
 
     def learn(self, step: Step, later: list[Step]) -> Table:
         given = {form: self._label_of_tag[tag] for form, tag in step.given_tags.items()}
-        index, form_of_type = number([None, *given, *step.forms(self._words)])
+        seen: list[Any] = [None, *given, *step.forms(self._words)]  # so None is form 0
+        index, form_of_type = number(seen)
         forms = form_of_type[1 + len(given) :][self._ids]
         histories = self._histories[step.order - 1]
         keys = forms * self._base**2 + histories
@@ -105,10 +106,9 @@ class _Learner:
 
     def _needs_step(self, step: Step, later: list[Step]) -> np.ndarray:
         """The words whose contexts the step keeps: those that the later steps get wrong."""
-        # Later steps that see something else may fail on text that the corpus lacks.
-        if step.lowercase or any(
-            other.previous or other.lowercase for other in later if step.order == 1
-        ):
+        # With `lowercase` or `previous`, later steps may fail on text that the corpus lacks.
+        is_fallible = step.order == 1 and any(other.previous or other.lowercase for other in later)
+        if step.lowercase or is_fallible:
             return np.ones(len(self._gold), bool)
         if step.kind == "affix" or any(other.order > step.order for other in later):
             return self._tag_of[self._answers] != self._tag_of[self._gold]

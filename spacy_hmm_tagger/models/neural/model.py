@@ -30,8 +30,10 @@ class WordVectors(Protocol):
         """float32 (len(words), width)."""
 
 
-def vectors_of(vectors: WordVectors, words: list[str], ids: np.ndarray) -> np.ndarray:
+def vectors_of(vectors: WordVectors | None, words: list[str], ids: np.ndarray) -> np.ndarray | None:
     """The vector of each running word."""
+    if vectors is None:
+        return None
     distinct, index = np.unique(ids, return_inverse=True)
     return vectors([words[i] for i in distinct.tolist()])[index]
 
@@ -77,7 +79,7 @@ class NetworkModel(RankedModel):
         for words, inner in spans(len(ids), _SPAN_WORDS, self.network.shape.reach):
             features = self._index.find(extractor.keys_at(values, offsets, words.start, words.stop))
             features[caseless[words, None] & extractor.case_sensitive] = -1
-            vectors = self._vectors and vectors_of(self._vectors, sentences.words, ids[words])
+            vectors = vectors_of(self._vectors, sentences.words, ids[words])
             span = Span(embedding_rows(features), vectors, sentence_of[words])
             scores = self.network(span)[0][inner]
             if pins:

@@ -82,7 +82,9 @@ class Network:
     def __init__(self, shape: Shape, n_labels: int, embeddings: np.ndarray) -> None:
         self.shape, self.embeddings = shape, embeddings
         self.layers = shape.layers(n_labels)
-        self.projection = Linear(shape.width, shape.n_vector_dims) if shape.n_vector_dims else None
+        self.projection: Model | None = None
+        if shape.n_vector_dims:
+            self.projection = Linear(shape.width, shape.n_vector_dims)
         # BLIS, unlike NumPy's BLAS, gives a row the same result in a matrix of any height.
         self.ops = NumpyOps(use_blis=True)
         nodes = [*self.layers.walk(), *(self.projection.walk() if self.projection else ())]
@@ -90,7 +92,7 @@ class Network:
             node.ops = self.ops
         self.weighted = [node for node in nodes if node.param_names]
 
-    def parameters(self) -> Iterator[tuple[str, Model, str, tuple[int, ...]]]:
+    def parameters(self) -> Iterator[tuple[str, Any, str, tuple[int, ...]]]:
         """The saved name, the layer, the name in the layer and the shape of each parameter."""
         for i, layer in enumerate(self.weighted):
             n_outputs, n_inputs = layer.get_dim("nO"), layer.get_dim("nI")

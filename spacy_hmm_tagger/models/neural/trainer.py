@@ -95,7 +95,7 @@ class NetworkTrainer(TemplateTrainer):
         self, corpus: LabelledSentences, data: TrainingSet, random: np.random.Generator
     ) -> Iterator[tuple[Span, np.ndarray]]:
         """Runs of the shuffled corpus with some features dropped, and their gold labels."""
-        sentences = corpus.sentences
+        sentences, word_vectors = corpus.sentences, self.word_vectors if self.vectors else None
         n_sentences = len(sentences.offsets) - 1
         sentence_of, order = list_items(random.permutation(n_sentences), sentences.offsets)
         caseless = random.random(n_sentences) < _CASELESS_SHARE
@@ -104,9 +104,7 @@ class NetworkTrainer(TemplateTrainer):
             rows = embedding_rows(data.all_rows[words])
             rows[random.random(rows.shape, np.float32) < self.dropout] = ABSENT
             rows[caseless[sentence_of[run], None] & data.extractor.case_sensitive] = ABSENT
-            vectors = None
-            if self.vectors and self.word_vectors:
-                vectors = vectors_of(self.word_vectors, sentences.words, sentences.ids[words])
+            vectors = vectors_of(word_vectors, sentences.words, sentences.ids[words])
             gold = np.full(len(words), UNLABELLED)
             gold[inner] = corpus.gold[words[inner]]
             yield Span(rows, vectors, sentence_of[run]), gold

@@ -13,6 +13,7 @@ import numpy as np
 from ..ranked import Rankings, list_items
 
 _PARENT_WEIGHT = 1.0  # in words; a leaf's counts are smoothed towards its parent's
+_MIN_SHARE = 1e-4  # of a label that a node lists
 _MIN_GAIN = 1e-6  # above rounding error
 
 
@@ -38,7 +39,8 @@ def grow(rows: np.ndarray, gold: np.ndarray, n_labels: int, max_depth: int, cost
     n_values = int(rows.max()) + 2
     words, nodes = np.arange(len(gold)), np.zeros(len(gold), np.int64)
     features, examples = [np.array([-1])], [np.array([0])]
-    questions, n_children, rankings = [], [], []
+    questions: list[np.ndarray] = []
+    n_children, rankings = [], []
     parents, above = np.zeros(1, np.int64), None
     while len(parents):
         level = _Level(nodes, gold[words], len(parents), n_labels)
@@ -97,9 +99,9 @@ class _Level:
             weights = np.append(weights, _PARENT_WEIGHT * np.exp(above.log_weights[items]))
         cells, index = np.unique(cells, return_inverse=True)
         nodes, labels = np.divmod(cells, self._n_labels)
-        weights = np.bincount(index, weights)
-        shares = weights / np.bincount(nodes, weights)[nodes]
-        kept = shares >= 1e-4
+        totals = np.bincount(index, weights)
+        shares = totals / np.bincount(nodes, totals)[nodes]
+        kept = shares >= _MIN_SHARE
         return Rankings.of(nodes[kept], labels[kept], shares[kept])
 
     def split(
