@@ -142,7 +142,7 @@ def compare_backoff(ours, training, docs, gold):
 
 
 def compare_trees(nlp, full):
-    """The suffix recipe. NLTK's features are made before its clock starts."""
+    """The suffix recipe. NLTK's training features are made before its clock starts."""
     news = list(read_docs(data_folder() / "brown", nlp, categories="news"))
     docs, training = news[: len(news) // 10], news[len(news) // 10 :: 1 if full else 10]
     gold, words = pairs(docs), [pair for sentence in pairs(training) for pair in sentence]
@@ -158,10 +158,16 @@ def compare_trees(nlp, full):
     peer_time = process_time() - start
     ours, our_time = fit(nlp, "decision_tree", training, features=["ending100"])
     compare("Suffix tree: NLTK, training", len(words), peer_time, our_time)
-    items = [features(word) for sentence in gold for word, _ in sentence]
-    times = race(lambda: peer.classify_many(items), tagging(ours, docs))
+    texts = [word for sentence in gold for word, _ in sentence]
+    items = list(map(features, texts))
+    whole, classifying, our_time = race(
+        lambda: [peer.classify(features(word)) for word in texts],
+        lambda: peer.classify_many(items),
+        tagging(ours, docs),
+    )
     scores = accuracy(peer.classify_many(items), gold), accuracy(tags_of(docs), gold)
-    compare("Suffix tree: NLTK, tagging", len(items), *times, *scores)
+    compare("Suffix tree: NLTK, tagging", len(items), whole, our_time, *scores)
+    compare("The same, with NLTK's features ready", len(items), classifying, our_time)
 
 
 def compare_networks(fitted, stock, stock_time, training, gold):
