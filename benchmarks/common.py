@@ -6,11 +6,38 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
+from spacy.tokens import Doc
+
+from spacy_hmm_tagger.corpora import read_sentences
+
 
 def data_folder():
     if "SPACY_HMM_TAGGER_DATA" not in os.environ:
         sys.exit("Set SPACY_HMM_TAGGER_DATA to the folder of corpora; see docs/benchmarks.md.")
     return Path(os.environ["SPACY_HMM_TAGGER_DATA"])
+
+
+def use_one_core():
+    """Some peers start threads; rustling does."""
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def ewt_sentences(part):
+    """Each sentence of one of EWT's files, as (word, Penn tag, UPOS) triples."""
+    path = data_folder() / "ud-english-ewt" / f"{part}.conllu"
+    return [list(zip(s.words, s.tags, s.pos)) for s in read_sentences(path)]
+
+
+def as_docs(sentences, vocab, n, *, annotated=False):
+    """Docs of `n` such sentences each."""
+    docs = []
+    for first in range(0, len(sentences), n):
+        group = sentences[first : first + n]
+        words, tags, pos = map(list, zip(*(word for sentence in group for word in sentence)))
+        starts = [i == 0 for sentence in group for i in range(len(sentence))]
+        annotation = {"tags": tags, "pos": pos} if annotated else {}
+        docs.append(Doc(vocab, words, sent_starts=starts, **annotation))
+    return docs
 
 
 def seconds(work):

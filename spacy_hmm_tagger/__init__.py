@@ -12,6 +12,7 @@ _HOMES = {
     "install_noun_chunks": "pipeline.noun_chunks",
     "load": "workflows.ready_made",
     "read_docs": "corpora",
+    "register_feature": "features.attributes",
     "write_docs": "corpora",
 }
 

@@ -1,9 +1,15 @@
 import os
 import shutil
+from inspect import signature
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from spacy_hmm_tagger import read_docs
+from spacy_hmm_tagger.registry.rows import FACTORIES
+
+LEARNERS = [name for name, make in FACTORIES.items() if "model" in signature(make).parameters]
 
 # Seeded, and without deadlines, since the first example may wait for Numba.
 settings.register_profile(
@@ -46,3 +52,31 @@ def page(browser):
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert not errors
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The folder of the small corpus in this repository."""
+    return Path(__file__).parent.parent / "corpus"
+
+
+@pytest.fixture(scope="session")
+def learners():
+    """The factories whose components have a model."""
+    return LEARNERS
+
+
+@pytest.fixture(params=LEARNERS)
+def learner(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def gold_for(sample):
+    """Reads a few Docs from which a factory can learn."""
+
+    def read(factory, nlp):
+        name = "reviews.csv" if factory.endswith("_textcat") else "dev.conllu"
+        return list(read_docs(sample / name, nlp))
+
+    return read

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import kernels
+from ..errors import InputError
 from ..serialize import Saved
 from .attributes import ANNOTATIONS, CASE_SENSITIVE, UserFeature, Words, is_built_in, word_values
 from .cache import PerWord
@@ -89,6 +90,8 @@ class Extractor:
         columns = [values]
         for name in self.context_attributes:
             if name in ANNOTATIONS:
+                if name not in sentences.annotations:
+                    raise InputError(f"This component has no `{name}` to build features from.")
                 strings, ids = sentences.annotations[name]
                 columns.append(self._of_annotations[name](strings)[ids, None])
             else:

@@ -100,7 +100,7 @@ class _Counter:
         self, sentences: Sentences, words: np.ndarray, classes: np.ndarray, names: Sequence[str]
     ) -> None:
         self.words = words
-        self.distinct = {_UNKNOWN: 0}
+        self.distinct: dict[Entry, int] = {_UNKNOWN: 0}
         self._n_types = int(words.max()) + 1
         self._labelled = classes >= 0
         by_count = np.argsort(

@@ -8,7 +8,7 @@ from .jit import kernel
 _AFFIX_WEIGHT = 4.0  # in words
 _GUESS_WEIGHT = 0.4  # in occurrences
 _OTHER_CASE_SHARE = 0.6
-_CUTOFF = 1 / 500  # labels less likely than this share of the word's best are dropped
+_CUTOFF = 1 / 400  # labels less likely than this share of the word's best are dropped
 
 
 @kernel

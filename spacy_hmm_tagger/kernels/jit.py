@@ -5,7 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 # No `parallel`: its thread pools kill `n_process` workers. No `fastmath`: we rely on -inf.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
@@ -17,6 +19,23 @@ def kernel(function: Callable[..., Any]) -> Any:
         return numba.njit(function, cache=True, **_OPTIONS)
     except RuntimeError:  # neither the install nor the home folder is writable
         return numba.njit(function, **_OPTIONS)
+
+
+def _prefetch(typing_context: Any, array: Any, i: Any) -> Any:
+    """In a kernel: start loading item `i` of a contiguous array, flattened. Any `i` is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        read, every_cache_level, as_data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(hint, [address, read, every_cache_level, as_data])
+
+    return numba.void(array, numba.intp), emit
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 class _CompileNotice(event.Listener):

@@ -15,7 +15,7 @@ row_of: int32 (n_states + 1, n_states); the row that applies after two states. R
 import numpy as np
 from numpy import uint64 as index
 
-from .jit import kernel
+from .jit import kernel, prefetch
 
 # The columns of the table of nodes. Node 0 is the start of every sentence.
 CANDIDATE, STATE, ROW, BACK = range(4)
@@ -60,6 +60,10 @@ def forward(
     for s in range(len(offsets) - 1):
         previous_start, previous_stop = index(0), one
         for t in range(index(offsets[s]), index(offsets[s + 1])):
+            if t + index(8) < index(len(lists)):  # most of the time goes in waiting for memory
+                prefetch(list_offsets, lists[t + index(8)])
+                prefetch(states, list_offsets[index(lists[t + index(4)])])
+                prefetch(scores, list_offsets[index(lists[t + index(4)])])
             is_last = t + one == index(offsets[s + 1])
             width = np.inf if is_last else beam
             candidate = index(list_offsets[index(lists[t])])
@@ -74,6 +78,7 @@ def forward(
             for _ in range(n_edges):
                 transition = log_transitions[index(nodes[previous, ROW]), index(states[candidate])]
                 alpha = alphas[previous] + transition + scores[candidate]
+                prefetch(row_of, nodes[previous, STATE] * row_of.shape[1] + states[candidate])
                 alphas[stop], nodes[stop, CANDIDATE], nodes[stop, BACK] = alpha, candidate, previous
                 best = max(best, alpha)
                 stop += index(alpha >= best - width)

@@ -7,9 +7,10 @@ and float. A row as long as the number of outputs is dense, in order. Row -1 sta
 import numpy as np
 from numpy import uint64 as index
 
-from .jit import kernel
+from .jit import kernel, prefetch
 
 STEP = np.float32(1 / 256)  # finished weights are multiples of this, and fit int16
+_LINE = 16  # floats in a line of the CPU's cache
 OUTSIDE = 1  # the value of every attribute beyond the ends of a sentence
 
 
@@ -63,6 +64,13 @@ def add_rows(
     n_outputs = index(scores.shape[1])
     for t in range(index(len(rows))):
         for i in range(index(rows.shape[1])):
+            if t + index(4) < index(len(rows)):  # rows lie far apart in memory
+                prefetch(row_offsets, rows[t + index(4), i])
+                soon = row_offsets[index(max(rows[t + index(2), i], 0))]
+                prefetch(columns, soon)
+                prefetch(values, soon)
+                prefetch(values, soon + _LINE)
+                prefetch(values, soon + 2 * _LINE)
             if rows[t, i] >= 0:
                 row = index(rows[t, i])
                 start, stop = index(row_offsets[row]), index(row_offsets[row + index(1)])
@@ -87,23 +95,29 @@ def sum_window(
     """Sum what the words around each word say of it, for the words from `first` on.
 
     readings: int32 (n_words,), rows of `by_reading`. window: int64 (n_window,), word offsets.
-    by_reading: int16 (n_readings, n_window, n_outputs), in units of STEP. outside: (n_window, n_outputs).
+    by_reading: int16 (n_readings, n_window, n_outputs), in units of STEP.
+    outside: the same beyond the sentence, for an even and for an odd reading.
     scores: float32 (any, n_outputs); the sums are added to it.
     """
     n_outputs = index(scores.shape[1])
+    size = len(window) * scores.shape[1]
     s = 0
     for i in range(index(len(scores))):
         t = first + np.int64(i)
         while offsets[s + 1] <= t:
             s += 1
+        if t + 6 < len(readings):
+            for j in range(0, size, 2 * _LINE):
+                prefetch(by_reading, readings[t + 6] * size + j)
         for w in range(index(len(window))):
             if offsets[s] <= t + window[w] < offsets[s + 1]:
                 reading = index(readings[t + window[w]])
                 for output in range(n_outputs):
                     scores[i, output] += STEP * np.float32(by_reading[reading, w, output])
             else:
+                caseless = readings[t] % 2
                 for output in range(n_outputs):
-                    scores[i, output] += STEP * np.float32(outside[w, output])
+                    scores[i, output] += STEP * np.float32(outside[caseless, w, output])
 
 
 @kernel

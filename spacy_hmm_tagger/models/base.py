@@ -18,15 +18,24 @@ class Model(ABC):
 Learnt = TypeVar("Learnt", bound=Model)
 
 
+def registered_name(class_name: str) -> str:
+    """A trainer's name in configs."""
+    return f"spacy_hmm_tagger.{class_name}.v1"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Trainer(ABC, Generic[Learnt]):
     """The `model` block of a component's config: settings, which make or restore a model.
 
     Each subclass is a frozen dataclass that checks its settings in `__post_init__`, and has a
-    `fit` that takes its task's data. It is registered under `name`, which saved pipelines hold.
+    `fit` that takes its task's data. Saved pipelines hold its `name`, so the class keeps its own.
     """
 
     name: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.name = registered_name(cls.__name__)
 
     @abstractmethod
     def restore(self, saved: Saved) -> Learnt:

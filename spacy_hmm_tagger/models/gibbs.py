@@ -11,7 +11,7 @@ that has HMM states of its own depends on the previous tag through those, and it
 """
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -35,8 +35,6 @@ _SLICE_WORDS = 20_000
 @dataclass(frozen=True, kw_only=True)
 class Gibbs(TagTrainer):
     """Draws `samples` taggings of each sentence, and counts all but the first `burn_in`."""
-
-    name: ClassVar[str] = "spacy_hmm_tagger.Gibbs.v1"
 
     samples: int = 100
     burn_in: int = 10

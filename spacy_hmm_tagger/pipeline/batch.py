@@ -53,6 +53,9 @@ def write_columns(
     """The reverse of `read_columns`. The Docs' Vocab must hold the strings."""
     # from_array checks neither, and would read past the buffer.
     assert columns.dtype == np.uint64 and columns.shape[1] == len(attrs)
+    if len(docs) == 1:
+        docs[0].from_array(attrs, columns)
+        return
     for doc, (start, stop) in zip(docs, pairwise(doc_offsets)):
         doc.from_array(attrs, columns[start:stop])
 
@@ -106,8 +109,9 @@ class Batcher:
     def __call__(self, docs: Sequence[Doc]) -> Batch:
         """Read one or more Docs that share a Vocab."""
         columns, doc_offsets = read_columns(docs, self._attrs)
-        for doc, start in zip(docs, doc_offsets):
+        for i, doc in enumerate(docs):
             if "sents" in doc.user_hooks:
+                start = doc_offsets[i]
                 columns[start : start + len(doc), 1] = 2**64 - 1  # spaCy's "no", -1
                 columns[[start + sent.start for sent in doc.sents if len(sent)], 1] = 1
         ids = self._table.index(columns, 0, docs[0].vocab.strings)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import POS, TAG
-from spacy.strings import get_string_id
+from spacy.strings import StringStore, get_string_id
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
@@ -102,12 +102,17 @@ class Tagger(LearningComponent[TagModel]):
     def annotate(self, docs: list[Doc]) -> None:
         model, batch, pins = self.read(docs)
         labels = _per_token(batch, model.predict(batch.sentences, pins))
+        columns = self._columns(batch, labels)
         # Each time: the Vocab may be another pipeline's, or may have left a memory zone.
-        add_string = docs[0].vocab.strings.add
-        outputs = self._outputs
-        for label in set(labels.tolist()) if len(labels) < len(outputs) else range(len(outputs)):
-            add_string(outputs[label][0])
-        write_columns(docs, batch.doc_offsets, _WRITES, self._columns(batch, labels))
+        strings = docs[0].vocab.strings
+        tag_ids = columns[:, 0] if len(labels) < len(self._outputs) else self._output_ids[0]
+        if not all(map(strings.__contains__, tag_ids.tolist())):
+            self._add_tags(strings)
+        write_columns(docs, batch.doc_offsets, _WRITES, columns)
+
+    def _add_tags(self, strings: StringStore) -> None:
+        for tag, _ in self._outputs:
+            strings.add(tag)
 
     def _columns(self, batch: Batch, labels: np.ndarray) -> np.ndarray:
         # Column by column in memory, which is how `from_array` reads it.
@@ -144,8 +149,7 @@ class Tagger(LearningComponent[TagModel]):
         with self.lock:
             model, batch, pins = self.read([doc])
             paths = model.n_best(batch.sentences, n, pins) if n else []
-            for tag, _ in self._outputs:
-                strings.add(tag)
+            self._add_tags(strings)
             taggings: dict[bytes, Tagging] = {}
             for labels, log_probability in paths:
                 columns = self._columns(batch, _per_token(batch, labels))

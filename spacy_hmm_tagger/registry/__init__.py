@@ -1,6 +1,7 @@
 """The entry point. Importing it registers every factory, model, reader and scorer with spaCy.
 
-Every `spacy.blank` and `spacy.load` imports it, so nothing here may import Numba or read a file.
+Every `spacy.blank` and `spacy.load` imports it, so a factory imports its component
+when it is called, and a model is imported when a config names it.
 """
 
 from . import classifiers, grammars, lemmatizers, names, readers, span_finders, taggers

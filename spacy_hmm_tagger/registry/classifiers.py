@@ -9,18 +9,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..models.classifiers.naive_bayes import NaiveBayesTextcat
-from ..models.classifiers.nbsvm import NBSVMTextcat
-from ..models.classifiers.perceptron import PerceptronTextcat
-from ..models.classifiers.trainer import TextTrainer
-from ..pipeline.classifier import TextClassifier
-from ..pipeline.gold_cats import true_labels
-from .rows import add_factory
+from ..models.base import Trainer
+from .rows import add_factory, check_model
 
-CLASSIFIERS: dict[str, type[TextTrainer]] = {
-    "naive_bayes_textcat": NaiveBayesTextcat,
-    "perceptron_textcat": PerceptronTextcat,
-    "nbsvm_textcat": NBSVMTextcat,
+CLASSIFIERS = {
+    "naive_bayes_textcat": "classifiers.naive_bayes.NaiveBayesTextcat",
+    "perceptron_textcat": "classifiers.perceptron.PerceptronTextcat",
+    "nbsvm_textcat": "classifiers.nbsvm.NBSVMTextcat",
 }
 
 _SCORER = "spacy_hmm_tagger.textcat_scorer.v1"
@@ -38,6 +33,8 @@ def score_cats(
     **_: Any,
 ) -> dict[str, Any]:
     """spaCy's `cats_*` scores, on the texts that training would have learnt from."""
+    from ..pipeline.gold_cats import true_labels
+
     chosen = labels if has_chosen_labels else None
     annotated = [
         example
@@ -64,11 +61,15 @@ def score_cats(
 def make_classifier(
     nlp: Language,
     name: str,
-    model: TextTrainer,
+    model: Trainer,
     labels: list[str] | None,
     scorer: Callable | None,
-) -> TextClassifier:
-    return TextClassifier(nlp.vocab, name, model, labels=labels, scorer=scorer)
+) -> Callable:
+    from ..models.classifiers.trainer import TextTrainer
+    from ..pipeline.classifier import TextClassifier
+
+    trainer = check_model(name, model, TextTrainer)
+    return TextClassifier(nlp.vocab, name, trainer, labels=labels, scorer=scorer)
 
 
 registry.scorers.register(_SCORER, func=lambda: score_cats)

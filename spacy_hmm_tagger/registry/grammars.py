@@ -5,8 +5,6 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.util import registry
 
-from ..pipeline.chunk_writer import score_chunks
-from ..pipeline.merge_chunks import ChunkMerger
 from .dollars import keep_setting, read_setting
 from .rows import add_factory
 
@@ -30,7 +28,7 @@ def make_regex_chunker(
     head: str | None,
     scorer: Callable | None,
 ) -> Callable:
-    from ..pipeline.regex_chunker import RegexChunker  # the parser would slow every spacy.blank
+    from ..pipeline.regex_chunker import RegexChunker
 
     grammar = read_setting(grammar)
     chunker = RegexChunker(
@@ -61,11 +59,19 @@ def make_relation_finder(
 
 def make_chunk_merger(
     nlp: Language, name: str, spans_key: str, labels: list[str] | None
-) -> ChunkMerger:
+) -> Callable:
+    from ..pipeline.merge_chunks import ChunkMerger
+
     return ChunkMerger(nlp.vocab, name, spans_key, labels)
 
 
-registry.scorers.register(CHUNK_SCORER, func=lambda: score_chunks)
+@registry.scorers(CHUNK_SCORER)
+def make_chunk_scorer() -> Callable:
+    from ..pipeline.chunk_writer import score_chunks
+
+    return score_chunks
+
+
 add_factory(
     "regex_chunker",
     make_regex_chunker,

@@ -8,9 +8,8 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
-from ..models.lemmas.lookup import LemmaLookup
-from ..pipeline.lemmatizer import Lemmatizer
-from .rows import add_factory
+from ..models.base import Trainer
+from .rows import add_factory, check_model
 
 _SCORER = "spacy_hmm_tagger.lemmatizer_scorer.v1"
 
@@ -22,13 +21,17 @@ def score_lemmas(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 def make_lemmatizer(
     nlp: Language,
     name: str,
-    model: LemmaLookup,
+    model: Trainer,
     pretrained: str | None,
     overwrite: bool,
     scorer: Callable | None,
-) -> Lemmatizer:
+) -> Callable:
+    from ..models.lemmas.lookup import LemmaLookup
+    from ..pipeline.lemmatizer import Lemmatizer
+
+    trainer = check_model(name, model, LemmaLookup)
     return Lemmatizer(
-        nlp.vocab, name, model, pretrained=pretrained, overwrite=overwrite, scorer=scorer
+        nlp.vocab, name, trainer, pretrained=pretrained, overwrite=overwrite, scorer=scorer
     )
 
 
@@ -36,7 +39,7 @@ registry.scorers.register(_SCORER, func=lambda: score_lemmas)
 add_factory(
     "lookup_lemmatizer",
     make_lemmatizer,
-    model=LemmaLookup,
+    model="lemmas.lookup.LemmaLookup",
     settings={"pretrained": None, "overwrite": True},
     assigns=["token.lemma"],
     scorer=_SCORER,

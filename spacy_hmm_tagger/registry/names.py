@@ -1,12 +1,15 @@
 """The full-name predictor."""
 
+from collections.abc import Callable
+
 from spacy.language import Language
 
-from ..pipeline.full_names import FullNamePredictor
 from .rows import add_factory
 
 
-def make_full_name_predictor(nlp: Language, name: str) -> FullNamePredictor:
+def make_full_name_predictor(nlp: Language, name: str) -> Callable:
+    from ..pipeline.full_names import FullNamePredictor
+
     return FullNamePredictor(nlp.vocab, name)
 
 

@@ -1,15 +1,46 @@
 """Turns a row of a factory table into a registered factory."""
 
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any
 
 from spacy.language import Language
 from spacy.util import registry
 
-from ..models.base import Trainer
+from ..errors import InputError
+from ..models.base import Trainer, registered_name
 
 FACTORIES: dict[str, Callable[..., Any]] = {}
 """Every factory name of this package, with the function that makes its component."""
+
+
+class _Deferred:
+    """Stands in the registry for a trainer's class, whose module it imports on first use."""
+
+    def __init__(self, path: str) -> None:
+        self._module, _, self.__name__ = path.rpartition(".")
+
+    @property
+    def __wrapped__(self) -> type[Trainer]:  # where `inspect.signature` finds the settings
+        return getattr(import_module(f"..models.{self._module}", __package__), self.__name__)
+
+    def __call__(self, **settings: Any) -> Trainer:
+        return self.__wrapped__(**settings)
+
+
+def add_model(path: str) -> str:
+    """Register a trainer by its path under `models`, such as "hmm.HMM". Returns its name."""
+    trainer = _Deferred(path)
+    name = registered_name(trainer.__name__)
+    registry.misc.register(name, func=trainer)
+    return name
+
+
+def check_model(name: str, model: Trainer, kind: type) -> Any:
+    """Refuse a model that is made for another task."""
+    if not isinstance(model, kind):
+        raise InputError(f"'{name}' cannot use {model.name}. Leave `@misc` out of its `model`.")
+    return model
 
 
 def add_factory(
@@ -18,15 +49,14 @@ def add_factory(
     *,
     settings: Mapping[str, Any],
     assigns: list[str],
-    model: type[Trainer] | None = None,
+    model: str | None = None,
     scorer: str | None = None,
     score_weights: Mapping[str, float | None] | None = None,
 ) -> None:
-    """Register a factory, and its model under the name that the model gives itself."""
+    """Register a factory, and its model, which is given as for `add_model`."""
     config = dict(settings)
     if model:
-        registry.misc.register(model.name, func=model)
-        config["model"] = {"@misc": model.name}
+        config["model"] = {"@misc": add_model(model)}
     if scorer:
         config["scorer"] = {"@scorers": scorer}
     FACTORIES[name] = make

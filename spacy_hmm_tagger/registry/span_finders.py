@@ -2,31 +2,37 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from spacy.language import Language
 from spacy.util import registry
 
-from ..models.linear.span_crf import ChunkCRF, EntityCRF, WordCRF
-from ..models.tagging import TagTrainer
-from ..pipeline.learnt_tokenizer import LearntTokenizer
-from ..pipeline.span_finders import EntityFinder, LearntChunker
+from ..models.base import Trainer
 from .grammars import CHUNK_SCORE_WEIGHTS, CHUNK_SCORER
-from .rows import add_factory
+from .rows import add_factory, add_model, check_model
+
+
+def _span_model(name: str, model: Trainer) -> Any:
+    from ..models.linear.span_crf import SpanCRF
+
+    return check_model(name, model, SpanCRF)
 
 
 def make_chunker(
     nlp: Language,
     name: str,
-    model: TagTrainer,
+    model: Trainer,
     pretrained: str | None,
     spans_key: str,
     noun_chunks: bool,
     scorer: Callable | None,
-) -> LearntChunker:
+) -> Callable:
+    from ..pipeline.span_finders import LearntChunker
+
     return LearntChunker(
         nlp.vocab,
         name,
-        model,
+        _span_model(name, model),
         pretrained=pretrained,
         spans_key=spans_key,
         noun_chunks=noun_chunks,
@@ -35,25 +41,30 @@ def make_chunker(
 
 
 def make_entity_finder(
-    nlp: Language, name: str, model: TagTrainer, scorer: Callable | None
-) -> EntityFinder:
-    return EntityFinder(nlp.vocab, name, model, scorer=scorer)
+    nlp: Language, name: str, model: Trainer, scorer: Callable | None
+) -> Callable:
+    from ..pipeline.span_finders import EntityFinder
+
+    return EntityFinder(nlp.vocab, name, _span_model(name, model), scorer=scorer)
 
 
-def _make_tokenizer(nlp: Language, model: TagTrainer) -> LearntTokenizer:
-    return LearntTokenizer(nlp.vocab, model)
+def _make_tokenizer(nlp: Language, model: Trainer | None) -> Callable:
+    from ..models.linear.span_crf import WordCRF
+    from ..pipeline.learnt_tokenizer import LearntTokenizer
+
+    return LearntTokenizer(nlp.vocab, _span_model("tokenizer", model or WordCRF()))
 
 
 @registry.tokenizers("spacy_hmm_tagger.LearntTokenizer.v1")
-def tokenizer_maker(model: TagTrainer | None = None) -> Callable[[Language], LearntTokenizer]:
-    return partial(_make_tokenizer, model=model or WordCRF())
+def tokenizer_maker(model: Trainer | None = None) -> Callable[[Language], Callable]:
+    return partial(_make_tokenizer, model=model)
 
 
-registry.misc.register(WordCRF.name, func=WordCRF)
+add_model("linear.span_crf.WordCRF")
 add_factory(
     "crf_chunker",
     make_chunker,
-    model=ChunkCRF,
+    model="linear.span_crf.ChunkCRF",
     settings={"pretrained": None, "spans_key": "chunks", "noun_chunks": True},
     assigns=["doc.spans"],
     scorer=CHUNK_SCORER,
@@ -62,7 +73,7 @@ add_factory(
 add_factory(
     "crf_ner",
     make_entity_finder,
-    model=EntityCRF,
+    model="linear.span_crf.EntityCRF",
     settings={},
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     scorer="spacy.ner_scorer.v1",

@@ -1,6 +1,7 @@
 """The taggers: one component, and a row for each model."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -8,32 +9,21 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
-from ..models.backoff import Backoff
-from ..models.gibbs import Gibbs
-from ..models.hmm import HMM
-from ..models.linear.crf import CRF
-from ..models.linear.memm import MEMM
-from ..models.linear.naive_bayes import NaiveBayes
-from ..models.linear.perceptron import Perceptron
-from ..models.neural import ConvNetwork, NetworkTrainer, WindowNetwork
-from ..models.tagging import TagTrainer
-from ..models.tree import DecisionTree
-from ..pipeline.tagger import Tagger
-from ..pipeline.vectors import VocabVectors
+from ..models.base import Trainer
 from .dollars import keep_setting, read_setting
-from .rows import add_factory
+from .rows import add_factory, check_model
 
-TAGGERS: dict[str, type[TagTrainer]] = {
-    "hmm_tagger": HMM,
-    "naive_bayes_tagger": NaiveBayes,
-    "perceptron_tagger": Perceptron,
-    "memm_tagger": MEMM,
-    "crf_tagger": CRF,
-    "backoff_tagger": Backoff,
-    "decision_tree_tagger": DecisionTree,
-    "gibbs_tagger": Gibbs,
-    "window_tagger": WindowNetwork,
-    "conv_tagger": ConvNetwork,
+TAGGERS = {
+    "hmm_tagger": "hmm.HMM",
+    "naive_bayes_tagger": "linear.naive_bayes.NaiveBayes",
+    "perceptron_tagger": "linear.perceptron.Perceptron",
+    "memm_tagger": "linear.memm.MEMM",
+    "crf_tagger": "linear.crf.CRF",
+    "backoff_tagger": "backoff.Backoff",
+    "decision_tree_tagger": "tree.DecisionTree",
+    "gibbs_tagger": "gibbs.Gibbs",
+    "window_tagger": "neural.WindowNetwork",
+    "conv_tagger": "neural.ConvNetwork",
 }
 
 _SCORER = "spacy_hmm_tagger.tagger_scorer.v1"
@@ -47,21 +37,26 @@ def score_tags(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 def make_tagger(
     nlp: Language,
     name: str,
-    model: TagTrainer,
+    model: Trainer,
     pretrained: str | None,
     overwrite: bool,
     tag_map: dict[str, str] | None,
     scorer: Callable | None,
-) -> Tagger:
-    if isinstance(model, NetworkTrainer):
+) -> Callable:
+    from ..models.tagging import TagTrainer
+    from ..pipeline.tagger import Tagger
+    from ..pipeline.vectors import VocabVectors
+
+    if hasattr(model, "reading"):  # a network, which may use word vectors
         model = model.reading(VocabVectors(nlp.vocab))
-    elif isinstance(model, Backoff):  # its regexes and tags may hold a $
-        model = Backoff(chain=read_setting(model.chain))
-        keep_setting(nlp, name, "model", {"@misc": model.name, "chain": model.chain})
+    elif hasattr(model, "chain"):  # a backoff chain, whose regexes and tags may hold a $
+        chain = read_setting(model.chain)
+        model = replace(model, chain=chain)  # type: ignore[call-arg]
+        keep_setting(nlp, name, "model", {"@misc": model.name, "chain": chain})
     return Tagger(
         nlp.vocab,
         name,
-        model,
+        check_model(name, model, TagTrainer),
         pretrained=pretrained,
         overwrite=overwrite,
         tag_map=tag_map,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -94,8 +94,6 @@ class Contexts:
 @dataclass(frozen=True, kw_only=True)
 class Backoff(TagTrainer):
     """A chain of steps, each asked only if those before it have no answer; see docs/textbook.md."""
-
-    name: ClassVar[str] = "spacy_hmm_tagger.Backoff.v1"
 
     chain: list[Any] | None = None
 

@@ -1,7 +1,6 @@
 """Multinomial naive Bayes."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -11,8 +10,6 @@ from .trainer import Question, Solution, TextTrainer
 @dataclass(frozen=True, kw_only=True)
 class NaiveBayesTextcat(TextTrainer):
     """The weights are log P(feature | label), and the biases log P(label)."""
-
-    name: ClassVar[str] = "spacy_hmm_tagger.NaiveBayesTextcat.v1"
 
     def solve(self, question: Question) -> Solution:
         n_texts = np.bincount(question.gold)

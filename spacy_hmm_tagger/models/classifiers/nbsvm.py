@@ -1,7 +1,6 @@
 """NBSVM, Wang and Manning's linear SVM on features scaled by their naive Bayes log ratios."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -26,8 +25,6 @@ class NBSVMTextcat(TextTrainer):
     svm_share: the SVM's part in the mix.
     seed: shuffles the texts.
     """
-
-    name: ClassVar[str] = "spacy_hmm_tagger.NBSVMTextcat.v1"
 
     cost: float = 1.0
     svm_share: float = 0.25

@@ -1,7 +1,6 @@
 """The multi-class perceptron."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -22,8 +21,6 @@ class PerceptronTextcat(TextTrainer):
     margin: also learn from a text that is right by less than this share of an update's effect.
     epochs: the passes over the texts, shuffled by `seed`.
     """
-
-    name: ClassVar[str] = "spacy_hmm_tagger.PerceptronTextcat.v1"
 
     averaged: bool = True
     margin: float = 0.2

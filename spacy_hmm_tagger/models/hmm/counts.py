@@ -25,7 +25,8 @@ class Counts:
     words: the labelled word types.
     emissions: int32 (n, 3): word, label, count; sorted.
     own_words: folded words that have states of their own.
-    states: int32 (n_states, 2): label, group; sorted.
+    states: int32 (n_states, 2): label, group. The commonest come first, so that the
+        transitions which the decoder reads most lie close together.
     trigrams: int32 (n, 4): three states and a count. State n_states is the sentence boundary;
         n_states + 1 stands first for a word without a label.
     """
@@ -51,10 +52,12 @@ class Counts:
         groups = word_groups(spelling, {word: i for i, word in enumerate(own_words)}, capitals)
         n_groups = FIRST_OWN + len(own_words)
         cells = gold * n_groups + groups[ids]
-        seen = np.bincount(cells) > 0
-        states = np.stack(np.divmod(np.flatnonzero(seen), n_groups), axis=1).astype(np.int32)
+        cell_counts = np.bincount(cells)
+        by_count = np.argsort(-cell_counts, kind="stable")
+        seen = by_count[: np.count_nonzero(cell_counts)]
+        states = np.stack(np.divmod(seen, n_groups), axis=1).astype(np.int32)
         sequence = np.full(len(labelled), len(states) + 1)
-        sequence[labelled] = (np.cumsum(seen) - 1)[cells]
+        sequence[labelled] = np.argsort(by_count)[cells]
         trigrams = _trigrams(sequence, corpus.sentences.offsets, len(states))
         return cls(list(spelling.words), emissions, own_words, states, trigrams)
 
@@ -68,7 +71,7 @@ class Counts:
         The last row is for words of unknown case: it has the commoner of PLAIN and CAPITALISED.
         """
         labels, groups = self.states.T
-        table = np.full((FIRST_OWN + len(self.own_words) + 1, labels[-1] + 1), -1, np.int32)
+        table = np.full((FIRST_OWN + len(self.own_words) + 1, labels.max() + 1), -1, np.int32)
         table[groups, labels] = np.arange(len(groups))
         shared = table[:FIRST_OWN]
         commoner = np.append(self.state_counts(), -1)[shared].argmax(axis=0)
@@ -96,7 +99,7 @@ class Counts:
         trigrams = table("trigrams", len(states) + 2, len(states) + 2, len(states) + 1, np.inf)
         saved.require(
             len(states) <= _MAX_STATES
-            and np.array_equal(np.unique(states, axis=0), states)
+            and len(np.unique(states, axis=0)) == len(states)
             and len(np.unique(states[:, 0])) == n_labels
             and len(np.unique(states[states[:, 1] >= FIRST_OWN, 1])) == len(own_words)
             and len(np.unique(emissions[:, 0])) == len(words)

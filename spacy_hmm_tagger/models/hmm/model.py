@@ -1,7 +1,7 @@
 """The hidden Markov model's settings, and the model that they make."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +23,6 @@ _UNKNOWNS = ("suffix", "uniform")
 @dataclass(frozen=True, kw_only=True)
 class HMM(TagTrainer):
     """A hidden Markov model; docs/taggers.md describes the settings."""
-
-    name: ClassVar[str] = "spacy_hmm_tagger.HMM.v1"
 
     ngram: int = 3
     smoothing: str = "witten_bell"
@@ -73,7 +71,7 @@ class HiddenMarkovModel(LatticeModel):
             counts, capitals=settings.refines_states, lowercase=settings.lowercase
         )
         # The textbook's scores are sharper, and its Viterbi is all but exact at this width.
-        self.beam = 5.0 if settings.unknown == "suffix" else 15.0
+        self.beam = 4.5 if settings.unknown == "suffix" else 15.0
         by_count = np.argsort(counts.state_counts(), kind="stable")
         self._commonest_state = np.empty(len(labels), np.int32)
         self._commonest_state[self.transitions.label_of[by_count]] = by_count

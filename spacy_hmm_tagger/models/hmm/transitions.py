@@ -8,12 +8,14 @@ Only (label, state) contexts that are common enough get a row. The others use th
 so their hypotheses merge in the decoder, and the table fits even with thousands of labels.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..lattice import Transitions
 from .counts import Counts, tally
 
-_MIN_CONTEXT_COUNT = 10
+_MIN_CONTEXT_COUNT = 20
 _MAX_CONTEXT_CELLS = 12_000_000  # the commonest contexts win when there are more
 _CUT_SHORT = 0.03  # people leave out the full stop, so a sentence may end after any word
 _BACKOFF_WEIGHT = 14.0  # Witten-Bell: the occurrences set aside for each distinct follower
@@ -24,20 +26,23 @@ def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transi
     label_of = np.ascontiguousarray(counts.states[:, 0])
     n_states = len(label_of)
     # The boundary is a state with a label of its own.
-    labels = np.append(label_of, label_of[-1] + 1)
+    labels = np.append(label_of, label_of.max() + 1)
     first, second, third, weights = counts.trigrams.T
     follow = _Followers(third, weights, labels, add_one)
 
-    unigram = np.bincount(third, weights, n_states + 1).astype(np.float32) + 1
-    by_label = np.tile(unigram / unigram.sum(), (labels[-1] + 1, 1))
+    unigram = (np.bincount(third, weights, n_states + 1) + 1) / (weights.sum() + n_states + 1)
+    after_nothing = _Rows(
+        *(p[None].astype(np.float32) for p in (unigram, np.bincount(labels, unigram)))
+    )
     with_unknown = np.append(labels, -1)
-    by_label = follow.smooth(with_unknown[second], by_label)
-    table = follow.smooth(np.where(second <= n_states, second, -1), by_label[labels])
+    after_label = follow.smooth(with_unknown[second], after_nothing, np.zeros(labels[-1] + 1, int))
+    after_state = follow.smooth(np.where(second <= n_states, second, -1), after_label, labels)
+    table = after_state.of_states
     row_of = np.tile(np.arange(n_states, dtype=np.int32), (n_states + 1, 1))
     if ngram == 3:
         first_label = with_unknown[first]
         whole = (first_label >= 0) & (second < n_states)
-        shape = (len(by_label), n_states)
+        shape = (labels[-1] + 1, n_states)
         contexts = tally([first_label[whole], second[whole]], list(shape), weights[whole])
         contexts = contexts[contexts[:, 2] >= (1 if add_one else _MIN_CONTEXT_COUNT)]
         commonest = np.argsort(-contexts[:, 2], kind="stable")[: _MAX_CONTEXT_CELLS // n_states]
@@ -47,7 +52,9 @@ def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transi
         context = np.full(len(first), -1)
         context[whole] = context_of[first_label[whole], second[whole]]
         row_of = np.where(context_of < 0, row_of[0], context_of + len(table))[labels]
-        table = np.concatenate([table, follow.smooth(context, table[context_states])])
+        table = np.concatenate(
+            [table, follow.smooth(context, after_state, context_states).of_states]
+        )
     if not add_one:
         table *= 1 - _CUT_SHORT
         table[:, -1] += _CUT_SHORT
@@ -55,8 +62,15 @@ def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transi
     return Transitions(np.log(table, out=table), row_of, label_of)
 
 
+class _Rows(NamedTuple):
+    """For each context, the probability of each state and of each label: float32."""
+
+    of_states: np.ndarray
+    of_labels: np.ndarray
+
+
 class _Followers:
-    """The states that were seen after some contexts. `labels` is sorted, by state."""
+    """The states that were seen after some contexts. `labels` is each state's label."""
 
     def __init__(
         self, states: np.ndarray, weights: np.ndarray, labels: np.ndarray, add_one: bool
@@ -64,34 +78,32 @@ class _Followers:
         self._states, self._weights, self._labels = states, weights, labels
         self._add_one = add_one
 
-    def smooth(self, contexts: np.ndarray, shorter: np.ndarray) -> np.ndarray:
-        """P(state | context), written over `shorter`, float32 (n_contexts, n_states + 1).
+    def smooth(self, contexts: np.ndarray, shorter: _Rows, backoff: np.ndarray) -> _Rows:
+        """A row for each context, which backs off to that row of `shorter`.
 
-        contexts: the row of each follower, or -1.
+        contexts: the context of each follower, or -1.
         """
-        known = contexts >= 0
+        of_states, of_labels = (table.take(backoff, axis=0) for table in shorter)
+        known, shape = contexts >= 0, list(of_states.shape)
         if not known.any():
-            return shorter
-        seen = tally(
-            [contexts[known], self._states[known]], list(shorter.shape), self._weights[known]
-        )
+            return _Rows(of_states, of_labels)
+        seen = tally([contexts[known], self._states[known]], shape, self._weights[known])
         if self._add_one:
-            shorter[:] = 1 / shorter.shape[1]
-            return _interpolate(seen, shorter, np.full(len(shorter), shorter.shape[1]))
+            of_states[:] = 1 / shape[1]
+            return _Rows(_interpolate(seen, of_states, np.full(shape[0], shape[1])), of_labels)
         # States are sparse and labels less so: first move each label's mass, then each state's.
-        n_states_of = np.bincount(self._labels)
-        by_label = np.add.reduceat(shorter, np.cumsum(n_states_of) - n_states_of, axis=1)
-        seen_labels = tally(
-            [seen[:, 0], self._labels[seen[:, 1]]], list(by_label.shape), seen[:, 2]
+        rows, states, counts = seen.T
+        seen_labels = tally([rows, self._labels[states]], list(of_labels.shape), counts)
+        moved = _interpolate(seen_labels, of_labels.copy(), _witten_bell(seen_labels, shape[0]))
+        of_states *= (moved / of_labels).take(self._labels, axis=1)
+        weights = _witten_bell(seen, shape[0])
+        return _Rows(
+            _interpolate(seen, of_states, weights), _interpolate(seen_labels, moved, weights)
         )
-        gains = _witten_bell(seen_labels, by_label.copy()) / by_label
-        shorter *= np.repeat(gains, n_states_of, axis=1)
-        return _witten_bell(seen, shorter)
 
 
-def _witten_bell(seen: np.ndarray, shorter: np.ndarray) -> np.ndarray:
-    n_followers = np.bincount(seen[:, 0], minlength=len(shorter))
-    return _interpolate(seen, shorter, _BACKOFF_WEIGHT * np.maximum(n_followers, 1))
+def _witten_bell(seen: np.ndarray, n_rows: int) -> np.ndarray:
+    return _BACKOFF_WEIGHT * np.maximum(np.bincount(seen[:, 0], minlength=n_rows), 1)
 
 
 def _interpolate(seen: np.ndarray, shorter: np.ndarray, weights: np.ndarray) -> np.ndarray:

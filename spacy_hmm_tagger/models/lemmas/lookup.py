@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -92,8 +92,6 @@ def _closest(entries: list[Entry], word: str, tag: str, pos: str) -> list[Entry]
 @dataclass(frozen=True, kw_only=True)
 class LemmaLookup(Trainer[LemmaTable]):
     """plain: give each word as written its commonest lemma, and leave unseen words as they are."""
-
-    name: ClassVar[str] = "spacy_hmm_tagger.LemmaLookup.v1"
 
     plain: bool = False
 

@@ -23,7 +23,6 @@ _TEMPERING = 0.8
 class CRF(DescentTrainer):
     """Maximises the probability of each sentence's whole labelling, by AdaGrad."""
 
-    name: ClassVar[str] = "spacy_hmm_tagger.CRF.v1"
     default_features: ClassVar[list[str]] = defaults.TAGGING
     margin: ClassVar[float] = 4.5
 

@@ -65,7 +65,8 @@ ENTITIES = [
 
 # The "words" here are characters, or runs of letters or of digits.
 SEGMENTING = [
-    *"bias lower[-2] lower[-1] lower lower[+1] lower[+2] gap gap[+1] classes[-1] classes classes[+1]".split(),
+    *"bias lower[-2] lower[-1] lower lower[+1] lower[+2]".split(),
+    *"gap gap[+1] classes[-1] classes classes[+1]".split(),
     "lower[-2] lower[-1]",
     "lower[-1] lower",
     "lower lower[+1]",

@@ -52,7 +52,7 @@ class DescentTrainer(LinearTrainer):
     learning_rate: float = 0.08
     dropout: float = 0.25
     case_dropout: float = 0.1
-    prune: float = 0.05
+    prune: float = 0.07
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -68,12 +68,15 @@ class DescentTrainer(LinearTrainer):
     def step(self, descent: "Descent", batch: Examples) -> None:
         """Learn from one batch."""
 
-    def templates_for(self, corpus: LabelledSentences) -> list[Template]:
-        return self.templates()
+    def prepare(self, corpus: LabelledSentences) -> tuple[LabelledSentences, list[Template]]:
+        """The corpus as it is to be learnt, and the templates for it."""
+        return corpus, self.templates()
 
     def training_set(self, corpus: LabelledSentences, previous_label: bool = False) -> TrainingSet:
-        templates, reads_case = self.templates_for(corpus), self.case_dropout > 0
-        return TrainingSet(corpus, templates, reads_case=reads_case, previous_label=previous_label)
+        reads_case = self.case_dropout > 0
+        return TrainingSet(
+            *self.prepare(corpus), reads_case=reads_case, previous_label=previous_label
+        )
 
     def descend(self, data: TrainingSet, descent: "Descent") -> None:
         """Train, and leave in `descent` the weights as they were on average in the later passes."""
@@ -191,7 +194,7 @@ def _outputs_of(labels: list[Label]) -> np.ndarray:
 def _zero_weights(data: TrainingSet, outputs_of: np.ndarray) -> Weights:
     rows, gold, _ = data.examples
     n_outputs = int(outputs_of.max()) + 1
-    counts = sum(np.bincount(column + 1, minlength=data.n_features + 1)[1:] for column in rows.T)
+    counts = data.feature_counts
     dense = np.zeros(data.n_features, bool)
     dense[np.argsort(-counts, kind="stable")[: _MAX_DENSE_CELLS // n_outputs]] = True
     dense &= counts >= 2

@@ -21,7 +21,6 @@ class MEMM(DescentTrainer):
     greedy: label from left to right, rather than by Viterbi.
     """
 
-    name: ClassVar[str] = "spacy_hmm_tagger.MEMM.v1"
     default_features: ClassVar[list[str]] = defaults.TAGGING
 
     greedy: bool = False

@@ -33,7 +33,6 @@ class NaiveBayes(LinearTrainer):
     previous_tag: add the previous word's label as a feature, and label from left to right.
     """
 
-    name: ClassVar[str] = "spacy_hmm_tagger.NaiveBayes.v1"
     default_features: ClassVar[list[str]] = defaults.NAIVE_BAYES
 
     smoothing: float = 1.0

@@ -23,12 +23,11 @@ class Perceptron(DescentTrainer):
     margin: a wrong label counts as a mistake until it trails by this much.
     """
 
-    name: ClassVar[str] = "spacy_hmm_tagger.Perceptron.v1"
     default_features: ClassVar[list[str]] = defaults.TAGGING
     averages_passes: ClassVar[bool] = False
 
     learning_rate: float = 0.04
-    prune: float = 0.02
+    prune: float = 0.03
     averaged: bool = True
     margin: float = 3.0
 

@@ -88,7 +88,7 @@ class Scorer:
                     first,
                     self._window,
                     by_reading,
-                    self._outside[0],
+                    self._outside,
                     scores,
                 )
             rows = self._index.find(extractor.keys_at(values, sentences.offsets, first, last))

@@ -13,7 +13,6 @@ from ..spans import SpanLabels
 from ..tagging import Label, LabelledSentences
 from . import defaults
 from .crf import CRF
-from .model import LinearModel
 
 _RARE = 2
 
@@ -40,7 +39,11 @@ class SpanCRF(CRF):
     def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
         SpanLabels(labels).forbid(log_transitions)
 
-    def templates_for(self, corpus: LabelledSentences) -> list[Template]:
+    def prepare(self, corpus: LabelledSentences) -> tuple[LabelledSentences, list[Template]]:
+        noisy = replace(corpus, sentences=self._with_noise(corpus.sentences))
+        return noisy, self._templates_for(corpus)
+
+    def _templates_for(self, corpus: LabelledSentences) -> list[Template]:
         """Those that the corpus can fill, with `pos` in place of a `tag` that it lacks."""
         annotations = corpus.sentences.annotations
         held = {name for name, (strings, _) in annotations.items() if any(strings)}
@@ -53,9 +56,6 @@ class SpanCRF(CRF):
         )
         missing = set(ANNOTATIONS) - held
         return [t for t in renamed if not any(name in missing for name, _ in t.parts)]
-
-    def fit(self, corpus: LabelledSentences) -> LinearModel:
-        return super().fit(replace(corpus, sentences=self._with_noise(corpus.sentences)))
 
     def _with_noise(self, sentences: Sentences) -> Sentences:
         random = np.random.default_rng(self.seed)
@@ -74,19 +74,18 @@ class SpanCRF(CRF):
 
 @dataclass(frozen=True, kw_only=True)
 class ChunkCRF(SpanCRF):
-    name: ClassVar[str] = "spacy_hmm_tagger.ChunkCRF.v1"
     default_features: ClassVar[list[str]] = defaults.CHUNKING
+
+    prune: float = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
 class EntityCRF(SpanCRF):
-    name: ClassVar[str] = "spacy_hmm_tagger.EntityCRF.v1"
     default_features: ClassVar[list[str]] = defaults.ENTITIES
 
 
 @dataclass(frozen=True, kw_only=True)
 class WordCRF(SpanCRF):
-    name: ClassVar[str] = "spacy_hmm_tagger.WordCRF.v1"
     default_features: ClassVar[list[str]] = defaults.SEGMENTING
 
     case_dropout: float = 0.0

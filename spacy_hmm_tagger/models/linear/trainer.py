@@ -52,7 +52,7 @@ def make_model(
     least: float,
     scale: float = 1.0,
 ) -> LinearModel:
-    """Scale the trained weights, and keep those of at least `least`.
+    """Scale the trained weights, and prune them: a feature seen once needs `least`.
 
     Without `log_transitions`, they are the weights of the previous label as a feature, if any.
     """
@@ -64,7 +64,9 @@ def make_model(
             by_output = weights.scores(previous[:, None])
             by_label = by_output[:, outputs_of[0]] + by_output[:, outputs_of[1]]
             log_transitions[:, :-1] = scale * (by_label - by_label.max(axis=1, keepdims=True))
-    pruned, kept = weights.first_rows(data.index.size).pruned(least, scale)
+    # A weight matters as much as it is large and its feature is common.
+    floors = least / np.maximum(data.feature_counts[: data.index.size], 1) ** 0.25
+    pruned, kept = weights.first_rows(data.index.size).pruned(floors, scale)
     keys = data.index.keys[kept]
     return LinearModel(
         data.labels, data.extractor, keys, pruned, outputs_of, log_transitions, decoding

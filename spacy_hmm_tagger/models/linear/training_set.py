@@ -1,6 +1,7 @@
 """A corpus as rows of feature numbers, which is all that a trainer needs."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -96,6 +97,14 @@ class TrainingSet:
         self.examples = Examples(
             rows if labelled.all() else rows[labelled], corpus.gold[labelled], offsets
         )
+
+    @cached_property
+    def feature_counts(self) -> np.ndarray:
+        """How many words have each feature."""
+        counts = np.zeros(self.n_features + 1, np.int64)
+        for column in self.examples.rows.T:
+            counts += np.bincount(column + 1, minlength=len(counts))
+        return counts[1:]
 
 
 def count_cells(

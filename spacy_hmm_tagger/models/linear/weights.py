@@ -45,7 +45,7 @@ class Weights:
         weights.values[row_offsets[rows] + places] = values
         return weights
 
-    def cells(self, least: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+    def cells(self, least: Any = 0.0) -> tuple[np.ndarray, np.ndarray]:
         """The cells whose weights are larger than `least`, as `of_cells` takes them."""
         (kept,) = ((self.values > least) | (self.values < -least)).nonzero()
         rows = np.searchsorted(self.row_offsets, kept, side="right") - 1
@@ -69,12 +69,13 @@ class Weights:
             self.n_outputs, self.row_offsets[: n + 1], self.columns[:size], self.values[:size]
         )
 
-    def pruned(self, least: float, scale: float = 1.0) -> tuple["Weights", np.ndarray]:
-        """Scale and round the weights, and drop those under `least` and the rows left empty.
+    def pruned(self, least: np.ndarray, scale: float = 1.0) -> tuple["Weights", np.ndarray]:
+        """Scale and round the weights, and drop those under their row's `least` and the rows left empty.
 
         Also returns the numbers that the remaining rows had.
         """
-        cells, values = self.cells(max(least, kernels.linear.STEP) / scale)
+        floors = (np.maximum(least, kernels.linear.STEP) / scale).astype(np.float32)
+        cells, values = self.cells(np.repeat(floors, np.diff(self.row_offsets)))
         rows, columns = np.divmod(cells, self.n_outputs)
         kept, rows = np.unique(rows, return_inverse=True)
         steps = np.rint(values * (scale / kernels.linear.STEP)).clip(-32767, 32767)

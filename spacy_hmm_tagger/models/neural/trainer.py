@@ -117,8 +117,6 @@ class NetworkTrainer(TemplateTrainer):
 class WindowNetwork(NetworkTrainer):
     """A word's embedding and those of `window` words on each side, into one hidden layer."""
 
-    name: ClassVar[str] = "spacy_hmm_tagger.WindowNetwork.v1"
-
     window: int = 2
     hidden: int = 128
 
@@ -130,8 +128,6 @@ class WindowNetwork(NetworkTrainer):
 @dataclass(frozen=True, kw_only=True)
 class ConvNetwork(NetworkTrainer):
     """`depth` residual convolutions over the sentence, each of `window` words on each side."""
-
-    name: ClassVar[str] = "spacy_hmm_tagger.ConvNetwork.v1"
 
     window: int = 1
     depth: int = 3

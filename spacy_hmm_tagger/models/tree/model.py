@@ -73,7 +73,6 @@ class Nodes:
 class DecisionTree(TemplateTrainer):
     """A tree on the shared features; docs/textbook.md describes the settings."""
 
-    name: ClassVar[str] = "spacy_hmm_tagger.DecisionTree.v1"
     default_features: ClassVar[list[str]] = DEFAULT_FEATURES
 
     max_depth: int = 12

@@ -1,0 +1,158 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+import spacy
+
+from spacy_hmm_tagger import InputError, read_docs, register_feature
+from spacy_hmm_tagger.features.sentences import Sentences
+from spacy_hmm_tagger.models.linear.crf import CRF
+from spacy_hmm_tagger.models.linear.descent import Descent
+from spacy_hmm_tagger.models.linear.memm import MEMM
+from spacy_hmm_tagger.pipeline.gold_tags import read_gold_tags
+
+CORPUS = [
+    [("Owls", "NNS"), ("hunt", "VBP")],
+    [("the", "DT"), ("hunt", "NN"), ("ends", "VBZ")],
+    [("hunt", "VBP")],
+]
+
+
+def fitted(factory, corpus=CORPUS, **model):
+    return spacy.blank("en").add_pipe(factory, config={"model": model}).fit(corpus)
+
+
+def label_scores(descent, rows):
+    scores = descent.weights.scores(rows).astype(np.float64)
+    return scores[:, descent.outputs_of[0]] + scores[:, descent.outputs_of[1]]
+
+
+def crf_loss(descent, examples):
+    scores, steps = label_scores(descent, examples.rows), descent.transitions.log_scores
+
+    def score(start, path):
+        emissions = scores[range(start, start + len(path)), path].sum()
+        return emissions + sum(float(steps[step]) for step in pairwise([-1, *path, -1]))
+
+    loss = 0
+    for start, stop in pairwise(examples.offsets):
+        paths = product(range(scores.shape[1]), repeat=stop - start)
+        loss += np.logaddexp.reduce([score(start, path) for path in paths])
+        loss -= score(start, examples.gold[start:stop])
+    return loss
+
+
+def memm_loss(descent, examples):
+    scores = label_scores(descent, examples.rows)
+    return (np.logaddexp.reduce(scores, axis=1) - scores[range(len(scores)), examples.gold]).sum()
+
+
+@pytest.mark.parametrize("kind", ["crf", "memm"])
+def test_gradients_against_finite_differences(kind):
+    trainer = (CRF if kind == "crf" else MEMM)(features=["lower", "suffix1", "lower[-1]"])
+    data = trainer.training_set(read_gold_tags(CORPUS, None, ""), previous_label=kind == "memm")
+    # With a clock, a step is the plain gradient times the rate.
+    descent, examples = Descent(data, 1.0, clock=True), data.examples
+    arrays = [descent.weights.values, descent.transitions.log_scores.ravel()][: 1 + (kind == "crf")]
+    random = np.random.default_rng(0)
+    gradients, loss = [], crf_loss if kind == "crf" else memm_loss
+    for array in arrays:
+        array[:] = random.normal(0, 0.2, len(array))
+    for array in arrays:
+        gradients.append(np.empty(len(array)))
+        for i, value in enumerate(array.copy()):
+            losses = []
+            for shift in 0.01, -0.01, 0:
+                array[i] = value + shift
+                losses.append(loss(descent, examples))
+            gradients[-1][i] = (losses[0] - losses[1]) / 0.02
+    before = [array.copy() for array in arrays]
+    if kind == "crf":
+        descent.learn_paths(examples, descent.candidates(examples))
+    else:
+        trainer.step(descent, examples)
+    for old, new, gradient, rate in zip(before, arrays, gradients, (1, 0.5)):
+        assert np.abs(gradient).max() > 0.5
+        # Training skips gradients under 0.002.
+        np.testing.assert_allclose((old - new) / rate, gradient, rtol=0, atol=0.005)
+
+
+def test_plain_naive_bayes_worked_by_hand():
+    corpus = [[("a", "X")], [("a", "X")], [("a", "Y")], [("b", "Y")], [("b", "Y")], [("b", "Y")]]
+    tagger = fitted("naive_bayes_tagger", corpus, features=["lower"], weighted=False, smoothing=1.0)
+    # With one feature, P(label | a) is the count plus the prior, and priors add half a count.
+    odds = np.array([2 + 2.5 / 6, 1 + 4.5 / 6])
+    found = tagger.probabilities(spacy.blank("en")("a"))[0, :2]
+    np.testing.assert_allclose(found, odds / odds.sum(), rtol=0.01)
+
+
+def test_a_memm_multiplies_probabilities_given_the_previous_label():
+    model = fitted("memm_tagger", epochs=1, learning_rate=0.02, prune=0.0).learnt
+    sentence = Sentences.of([["the", "Owls", "hunt"]])
+    keys = model.extractor.keys(sentence)
+    scores = model.feature_scores(keys).reshape(*keys.shape, -1).sum(axis=1)
+    for labels, log_probability in model.n_best(sentence, 5):
+        local = scores + model.transitions.log_scores[[-1, *labels[:-1]], :-1]
+        local -= np.logaddexp.reduce(local, axis=1, keepdims=True)
+        assert log_probability == pytest.approx(local[range(3), labels].sum(), abs=1e-3)
+
+
+def test_cached_sums_give_what_single_features_give(sample):
+    nlp = spacy.blank("en")
+    docs = list(read_docs(sample / "dev.conllu", nlp))
+    tagger = nlp.add_pipe("crf_tagger").fit(docs)
+    model, batch, _ = tagger.read([*docs, nlp.make_doc("ALL IN CAPITALS HERE")])
+    cached = model.probabilities(batch.sentences)
+    model._scorer.max_cached_words = 0
+    np.testing.assert_array_equal(model.probabilities(batch.sentences), cached)
+
+
+@register_feature("is_doubled")
+def is_doubled(word):
+    return word[0] == word[-1]
+
+
+@register_feature("in_question")
+def in_question(words, i):
+    return words[-1] == "?"
+
+
+def test_users_features_of_a_word_and_of_its_sentence():
+    words = [("aba", "SAME"), ("cdc", "SAME"), ("abc", "OTHER"), ("cda", "OTHER")]
+    tagger = fitted("crf_tagger", [[pair] for pair in words] * 9, features=["bias", "is_doubled"])
+    assert [tagger.n_best([word], 1)[0].tags for word in ("xyx", "xyz")] == [["SAME"], ["OTHER"]]
+
+    corpus = [[("x", tag), *[("y", "Y")] * 12, (end, ".")] for tag, end in ("Q?", "S.")] * 9
+    tagger = fitted("perceptron_tagger", corpus, extra_features=["in_question lower"])
+    tagger.from_bytes(tagger.to_bytes())
+    assert [tagger.n_best(["x", *"y" * 12, end], 1)[0].tags[0] for end in "?."] == ["Q", "S"]
+
+
+@pytest.mark.parametrize(
+    ("features", "message"),
+    [
+        (["colour"], "no feature named 'colour'"),
+        (["lower[-99]"], "not a feature template"),
+        (["lower[-1"], "not a feature template"),
+        ([], "list of 1 to"),
+        (["tag[-1]"], "`tag`"),
+    ],
+)
+def test_a_wrong_template_is_named(features, message):
+    with pytest.raises(InputError, match=message):
+        fitted("crf_tagger", features=features)
+
+
+@pytest.mark.parametrize(
+    ("factory", "setting"),
+    [
+        ("perceptron_tagger", {"averaged": False}),
+        ("memm_tagger", {"greedy": True}),
+        ("naive_bayes_tagger", {"previous_tag": True}),
+        ("crf_tagger", {"seed": 1}),
+    ],
+)
+def test_a_setting_gives_another_model_that_also_learns(factory, setting):
+    tagger = fitted(factory, CORPUS * 10, **setting)
+    assert tagger.to_bytes() != fitted(factory, CORPUS * 10).to_bytes()
+    assert [t.tag_ for t in tagger(spacy.blank("en")("the hunt ends"))] == ["DT", "NN", "VBZ"]
