@@ -60,7 +60,8 @@ class Evaluation:
         return {**self.scores, "intervals": {k: task.interval() for k, task in self.tasks.items()}}
 
     def _word_scores(self, task: Outcomes) -> dict[str, Any]:
-        scores: dict[str, Any] = {"acc": task.micro()["f"]}
+        # On gold tokens a word left without a label is wrong, which F would half forgive.
+        scores: dict[str, Any] = {"acc": task.micro()["f" if self.tokens else "r"]}
         if self.is_known is not None:
             known, is_gold = self.is_known[task.starts], task.gold != NONE
             for kind, chosen in (("known", known & is_gold), ("unknown", ~known & is_gold)):

@@ -70,7 +70,7 @@ class Weights:
         )
 
     def pruned(self, least: np.ndarray, scale: float = 1.0) -> tuple["Weights", np.ndarray]:
-        """Scale and round the weights, and drop those under their row's `least` and the rows left empty.
+        """Scale and round the weights; drop those under their row's `least`, and empty rows.
 
         Also returns the numbers that the remaining rows had.
         """
