@@ -1,6 +1,7 @@
 """Which sentences' letter case says nothing: those in capitals, in lower case, or like a title."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +18,12 @@ _VOTES[[UPPER, LOWER, CASED], :2] = [(1, 1), (0, -3), (1, 0)]
 class CaseReader:
     """Gives each word one of two readings: 2 * id as it is spelt, or 2 * id + 1 without its case.
 
-    `judge(word)` says of a word in mixed case, such as "Dogs": its vote, which is 1 if a title
+    `judge(words)` says of each word in mixed case, such as "Dogs": its vote, which is 1 if a title
     would explain the capital, -1 if it makes a name, else 0; and whether to ignore its case when
     it starts a sentence.
     """
 
-    def __init__(self, judge: Callable[[str], tuple[int, bool]]) -> None:
+    def __init__(self, judge: Callable[[Spelling], tuple[Any, Any]]) -> None:
         self._judge = judge
         self._votes = PerWord(self._vote)
 
@@ -30,7 +31,7 @@ class CaseReader:
         cases = Spelling(words).all_kinds & CASED
         votes = _VOTES[cases]
         if mixed := np.flatnonzero(cases == CASED).tolist():
-            votes[mixed, 1:] = [self._judge(words[i]) for i in mixed]
+            votes[mixed, 1], votes[mixed, 2] = self._judge(Spelling([words[i] for i in mixed]))
         return votes
 
     def __call__(self, sentences: Sentences) -> np.ndarray:

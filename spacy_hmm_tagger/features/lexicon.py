@@ -8,7 +8,7 @@ import numpy as np
 
 from ..serialize import Saved
 from .sentences import Sentences, number
-from .spelling import fold
+from .spelling import Spelling, fold
 
 LEXICON_ATTRIBUTES = ("classes", "commonest", "closed", "unknown", "usual_case")
 """The word's classes; its commonest class; those of its classes that take no new words; whether it
@@ -38,9 +38,9 @@ class Lexicon:
     def look_up(self, folded: list[str]) -> list[Entry]:
         return [self._by_word.get(word, _UNKNOWN) for word in folded]
 
-    def judge_case(self, word: str) -> tuple[int, bool]:
+    def judge_case(self, words: Spelling) -> tuple[list[bool], bool]:
         """A capital is a title's if the word is otherwise in lower case; see `CaseReader`."""
-        return self._by_word.get(fold(word), _UNKNOWN)[-1] == "lower", False
+        return [entry[-1] == "lower" for entry in self.look_up(list(map(fold, words.words)))], False
 
     def fields(self) -> dict[str, Any]:
         values = [value for entry in self._entries for value in entry]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, compress, count, pairwise
+from operator import not_
 
 import numpy as np
 
@@ -60,8 +61,8 @@ def token_kinds(words: list[str]) -> np.ndarray:
     """What each token means for sentence breaks, as uint8 constants of `kernels.tokens`."""
     names = kernels.tokens
     kinds = np.full(len(words), names.WORD, np.uint8)
-    for i, word in enumerate(words):
-        if word.isspace():
+    for i in compress(count(), map(not_, map(str.isalnum, words))):
+        if (word := words[i]).isspace():
             kinds[i] = names.BLANK_LINE if _BLANK_LINE.search(word) else names.SPACE
         elif word[:1] in _MAY_BREAK:
             if not word.strip(_FULL_STOPS) and not word.startswith(".."):  # not an ellipsis

@@ -57,7 +57,7 @@ class Spelling:
 
     @cached_property
     def folded(self) -> "Spelling":
-        return Spelling([fold(word) for word in self.words])
+        return Spelling([word.lower() if word.isascii() else fold(word) for word in self.words])
 
     @cached_property
     def kinds(self) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64 as index
 
-from .jit import kernel
+from .jit import kernel, prefetch
 
 _AFFIX_WEIGHT = 4.0  # in words
 _GUESS_WEIGHT = 0.4  # in occurrences
@@ -53,6 +53,8 @@ def emissions(
 
         P(label | word) = (count + _GUESS_WEIGHT * guess) / (total + _GUESS_WEIGHT)
 
+    Words come in pairs: as spelt, and then without regard to case.
+
     affix_rows: int32 (n_words, 1 + 2 * k); the rows of the shape, k suffixes and k prefixes.
     word_rows: int32 (n_words, 2); the word as spelt, and in any case, which includes the former.
     groups: int64 (n_words,), rows of `state_of`.
@@ -65,6 +67,20 @@ def emissions(
     by_shape = np.empty(n_labels, np.float32)
     list_offsets[0] = n_listed = 0
     for w in range(len(groups)):
+        own, any_case = word_rows[w, 0], word_rows[w, 1]
+        if w % 2 and row_totals[word_rows[w - 1, 0]] == row_totals[any_case] > 1:
+            # The corpus spells the word only in this way, so its case tells nothing more.
+            for i in range(list_offsets[w - 1], list_offsets[w]):
+                states[n_listed], scores[n_listed] = states[i], scores[i]
+                n_listed += 1
+            list_offsets[w + 1] = n_listed
+            continue
+        if w + 2 < len(groups):
+            for i in range(affix_rows.shape[1]):
+                prefetch(row_totals, affix_rows[w + 2, i])
+                prefetch(row_offsets, affix_rows[w + 2, i])
+                prefetch(row_labels, row_offsets[affix_rows[w + 1, i]])
+                prefetch(row_counts, row_offsets[affix_rows[w + 1, i]])
         row = affix_rows[w, 0]
         scale = np.float32(1.0 / (row_totals[row] + _AFFIX_WEIGHT))
         for label in range(n_labels):
@@ -92,7 +108,6 @@ def emissions(
             mass += p[label]
 
         # Scale the counts to the guess, which spares a pass over all labels.
-        own, any_case = word_rows[w, 0], word_rows[w, 1]
         n_others = row_totals[any_case] - row_totals[own]
         other_share = _OTHER_CASE_SHARE * n_others / (n_others + 0.3)
         per_count = max(mass, 1e-20) / (_GUESS_WEIGHT * (1.0 - other_share))

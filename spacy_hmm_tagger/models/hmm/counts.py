@@ -127,8 +127,12 @@ def tally(columns: list[np.ndarray], sizes: list[Any], weights: Any = None) -> n
 def word_groups(spelling: Spelling, own_words: dict[str, int], capitals: bool) -> np.ndarray:
     """The group of states that each word draws on, int64."""
     own = np.array([own_words.get(word, -1) for word in spelling.folded.words], np.int64)
-    shared = (spelling.first_kinds == UPPER) * (CAPITALISED if capitals else PLAIN)
-    return np.where(own >= 0, FIRST_OWN + own, shared)
+    return np.where(own >= 0, FIRST_OWN + own, shared_groups(spelling, capitals))
+
+
+def shared_groups(spelling: Spelling, capitals: bool) -> np.ndarray:
+    """The group of each word, were it to have no states of its own."""
+    return (spelling.first_kinds == UPPER) * (CAPITALISED if capitals else PLAIN)
 
 
 def _most_ambiguous(folded: Any, emissions: np.ndarray, n_labels: int, n: int) -> list[str]:

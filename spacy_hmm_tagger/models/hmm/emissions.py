@@ -1,5 +1,7 @@
 """Each word's candidate states and their emission scores, log P(word | state) up to a constant."""
 
+from typing import Any
+
 import numpy as np
 
 from ... import kernels
@@ -9,7 +11,7 @@ from ...features.keys import KeyIndex, combine
 from ...features.sentences import Sentences, number
 from ...features.spelling import CASED, UPPER, Spelling, fold
 from ..lattice import Candidates
-from .counts import FIRST_OWN, Counts, tally, word_groups
+from .counts import FIRST_OWN, Counts, shared_groups, tally, word_groups
 
 _MAX_CANDIDATES = 20
 _RARE = 10  # unknown words resemble those seen at most this often
@@ -58,7 +60,6 @@ class GuessedEmissions:
 
     def __init__(self, counts: Counts, *, capitals: bool, lowercase: bool) -> None:
         self._capitals, self._lowercase = capitals, lowercase
-        self._own_words = {word: i for i, word in enumerate(counts.own_words)}
         self._state_of = counts.state_table()
         state_counts = np.maximum(counts.state_counts(), 1)
         self._log_priors = _PRIOR_POWER * np.log(state_counts / state_counts.sum())
@@ -104,18 +105,22 @@ class GuessedEmissions:
         by_count = np.argsort(weights, kind="stable")
         self._commonest = np.zeros(first_folded, np.int32)
         self._commonest[first_word + words[by_count]] = labels[by_count]
-        self._word_rows = dict(zip(counts.words, range(first_word, first_folded)))
-        self._folded_rows = dict(zip(folded_index, range(first_folded, shape[0])))
+        self._words = _Rows(spelling, first_word)
+        self._folded = _Rows(Spelling(list(folded_index)), first_folded)
+        self._own_group = np.zeros(shape[0], np.int64)
+        own_rows = self._folded.find(Spelling(counts.own_words))
+        self._own_group[own_rows] = (FIRST_OWN + np.arange(len(own_rows))) * (own_rows > 0)
 
     def _list_candidates(self, words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         spelling = Spelling(words).folded if self._lowercase else Spelling(words)
         n_lists = 2 * len(words)
         affix_rows = self._affixes.find(_affix_keys(spelling)) + np.int32(1)
-        word_rows = np.empty((len(words), 4), np.int32)
-        word_rows[:, 1:].T[:] = [self._folded_rows.get(word, 0) for word in spelling.folded.words]
-        word_rows[:, 0] = [self._word_rows.get(word, 0) for word in spelling.words]
-        groups = np.repeat(word_groups(spelling, self._own_words, self._capitals), 2)
-        groups[1::2][groups[1::2] < FIRST_OWN] = len(self._state_of) - 1
+        word_rows = np.repeat(self._folded.find(spelling.folded), 4)
+        groups = self._own_group[word_rows[::2]]
+        word_rows[::4] = self._words.find(spelling)
+        is_shared = groups[::2] == 0
+        groups[::2][is_shared] = shared_groups(spelling, self._capitals)[is_shared]
+        groups[1::2][is_shared] = len(self._state_of) - 1
         offsets = np.empty(n_lists + 1, np.int64)
         states = np.empty(n_lists * _MAX_CANDIDATES, np.int32)
         scores = np.empty(n_lists * _MAX_CANDIDATES, np.float32)
@@ -133,16 +138,27 @@ class GuessedEmissions:
         )
         return offsets, states[: offsets[-1]], scores[: offsets[-1]]
 
-    def _judge_case(self, word: str) -> tuple[int, bool]:
+    def _judge_case(self, spelling: Spelling) -> tuple[Any, Any]:
         """A capital is a title's if it leaves a common word's label as it is; see `CaseReader`."""
-        own, lower = self._word_rows.get(word), self._word_rows.get(word.lower())
-        if lower is None:
-            return 0, own is None
-        return 1 if self._commonest[own or lower] == self._commonest[lower] else -1, own is None
+        own, lower = self._words.find(spelling), self._words.find(spelling.folded)
+        agrees = (own == 0) | (self._commonest[own] == self._commonest[lower])
+        return (lower > 0) * np.where(agrees, 1, -1), own == 0
 
     def candidates(self, sentences: Sentences) -> Candidates:
         lists = 2 * sentences.ids + 1 if self._lowercase else self._readings(sentences)
         return Candidates(lists, *self._lists(sentences.words))
+
+
+class _Rows:
+    """Finds the rows of distinct words, which are numbered from `first`; 0 for an unknown word."""
+
+    def __init__(self, words: Spelling, first: int) -> None:
+        self._index = KeyIndex(len(words.words))
+        self._rows = np.zeros(len(words.words) + 1, np.int32)
+        self._rows[self._index.add(words.keys([0])[:, 0])] = first + np.arange(len(words.words))
+
+    def find(self, words: Spelling) -> np.ndarray:
+        return self._rows[self._index.find(words.keys([0])[:, 0])]
 
 
 def _affix_keys(spelling: Spelling) -> np.ndarray:

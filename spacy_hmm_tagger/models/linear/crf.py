@@ -26,6 +26,9 @@ class CRF(DescentTrainer):
     default_features: ClassVar[list[str]] = defaults.TAGGING
     margin: ClassVar[float] = 4.5
 
+    epochs: int | None = None
+    dropout: float = 0.35
+
     def step(self, descent: Descent, batch: Examples) -> None:
         descent.learn_paths(batch, descent.candidates(batch, _HANDICAP))
 

@@ -5,7 +5,7 @@ TAGGING = [
     *(f"suffix{n}" for n in range(1, 6)),
     *(f"prefix{n}" for n in range(1, 6)),
     *"lower[-2] lower[-1] lower[+1] lower[+2]".split(),
-    *"shape[-1] shape[+1] suffix3[-1] suffix3[+1]".split(),
+    *"shape[-1] shape[+1] suffix2[-1] suffix2[+1] suffix3[-1] suffix3[+1]".split(),
     *"classes[-1] classes[+1] classes[+2]".split(),
     "case usual_case",
     "case bias[-1]",  # a capital means more away from the start of a sentence

@@ -23,6 +23,7 @@ from .weights import Weights
 # one for each output that they were seen with.
 _MAX_DENSE_CELLS = 30_000_000
 _TRANSITION_RATE = np.float32(0.5)  # they move at every step, and features seldom
+_WORDS_SEEN = 1_500_000
 _BATCH_WORDS = 120
 _MAX_CANDIDATES = 24
 MARGIN = 7.0
@@ -42,13 +43,14 @@ class Belief(NamedTuple):
 class DescentTrainer(LinearTrainer):
     """Settings of training by small steps.
 
+    epochs: None makes 10 passes, and up to 25 over a small corpus.
     dropout: the share of each word's features that each pass leaves out.
     case_dropout: the share of sentences that each pass shows without their letter case.
     """
 
     averages_passes: ClassVar[bool] = True
 
-    epochs: int = 10
+    epochs: int | None = 10
     learning_rate: float = 0.08
     dropout: float = 0.25
     case_dropout: float = 0.1
@@ -57,7 +59,8 @@ class DescentTrainer(LinearTrainer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_range("epochs", self.epochs, 1, 10_000, whole=True)
+        if self.epochs is not None:
+            check_range("epochs", self.epochs, 1, 10_000, whole=True)
         check_range("learning_rate", self.learning_rate, 1e-6, 10)
         check_range("dropout", self.dropout, 0, 0.9)
         check_range("case_dropout", self.case_dropout, 0, 1)
@@ -81,10 +84,11 @@ class DescentTrainer(LinearTrainer):
     def descend(self, data: TrainingSet, descent: "Descent") -> None:
         """Train, and leave in `descent` the weights as they were on average in the later passes."""
         random = np.random.default_rng(self.seed)
-        for epoch in track(range(self.epochs), "Training", unit="passes", total=self.epochs):
+        epochs = self.epochs or min(max(_WORDS_SEEN // len(data.examples.gold), 10), 25)
+        for epoch in track(range(epochs), "Training", unit="passes", total=epochs):
             for batch in self._noisy_batches(data, random):
                 self.step(descent, batch)
-            if self.averages_passes and epoch >= 0.4 * (self.epochs - 1):
+            if self.averages_passes and epoch >= 0.4 * (epochs - 1):
                 descent.remember()
         descent.take_mean()
 

@@ -28,6 +28,8 @@ class SpanCRF(CRF):
 
     margin: ClassVar[float] = 6.0  # transitions decide more here than between tags
 
+    epochs: int | None = 10
+    dropout: float = 0.25
     use_tags: bool = True
     tag_noise: float = 0.3
 
