@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH
+from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from ..grammar.heads import head_index
-from ..grammar.languages import head_side
-from ..models.tagsets import builtin_tag_map
+from .heads import Chunk, head_of
 from .realign import Anchored, anchors, widened_chunks
 
-# In a group's attrs: the Doc's length when its spans were last right, and `head`, if given.
-N_TOKENS, HEAD = "n_tokens", "head"
-_PLACES = [int(IDX), int(LENGTH)]
+# In a group's attrs: a checksum of the Doc's tokens when its spans were last right; and `head`.
+LAYOUT, HEAD = "layout", "head"
+_IDX: list[Any] = [int(IDX)]
 _FILLING = Lock()
 
 
@@ -23,23 +22,26 @@ class Unmade(NamedTuple):
     """Chunks that are not Spans yet: making those would cost as much as finding the chunks.
 
     rows: each chunk's start and end token, and its index into `labels`.
-    places: each token's first character and length, in case tokens are merged meanwhile.
+    token_starts: each token's first character, in case the Doc is retokenized meanwhile.
     """
 
     rows: np.ndarray
     labels: Sequence[str]
-    places: np.ndarray
+    token_starts: np.ndarray
+
+    def fits(self, doc: Doc) -> bool:
+        return self.token_starts.tobytes() == doc.to_array(_IDX).tobytes()
 
     def chunks(self) -> list[tuple[int, int, str]]:
         starts, ends, indices, *_ = self.rows.T.tolist()
         return list(zip(starts, ends, map(self.labels.__getitem__, indices)))
 
     def spans(self, doc: Doc) -> list[Span]:
-        if len(doc) == len(self.places):
+        if self.fits(doc):
             return [Span(doc, *chunk) for chunk in self.chunks()]
-        places, add = self.places.tolist(), doc.vocab.strings.add
+        bounds = [*self.token_starts.tolist(), doc[-1].idx + len(doc[-1])]
         moved = [
-            Anchored(places[start][0], sum(places[end - 1]), add(label), 0, 0)
+            Anchored(bounds[start], bounds[end], doc.vocab.strings.add(label), 0, 0)
             for start, end, label in self.chunks()
         ]
         return widened_chunks(doc, moved)
@@ -64,22 +66,23 @@ def set_chunks(
 
 def set_spans(doc: Doc, key: str, spans: list[Span], head: str | None) -> None:
     """As `set_chunks`, from ready Spans."""
-    group = ChunkGroup(doc, name=key, attrs={N_TOKENS: len(doc), HEAD: head}, spans=spans)
+    group = ChunkGroup(doc, name=key, attrs={HEAD: head}, spans=spans)
     group.unmade = None
+    mark_aligned(group, doc)
     doc.spans.data[key] = group
 
 
 def set_rows(doc: Doc, key: str, rows: np.ndarray, labels: Sequence[str], head: str | None) -> None:
     """As `set_chunks`, from the fields of `Unmade`."""
-    group = ChunkGroup(doc, name=key, attrs={N_TOKENS: len(doc), HEAD: head})
-    group.unmade = Unmade(rows, labels, doc.to_array(_PLACES))  # type: ignore[arg-type]
+    group = ChunkGroup(doc, name=key, attrs={HEAD: head})
+    group.unmade = Unmade(rows, labels, doc.to_array(_IDX))
     doc.spans.data[key] = group
 
 
 def get_chunks(doc: Doc, key: str) -> list[tuple[int, int, str]]:
     """The (start, end, label) of each chunk. Raises KeyError if the Doc lacks the group."""
     unmade = getattr(doc.spans[key], "unmade", None)
-    if unmade and len(unmade.places) == len(doc):
+    if unmade and unmade.fits(doc):
         return unmade.chunks()
     return [(span.start, span.end, span.label_) for span in get_spans(doc, key)]
 
@@ -97,45 +100,11 @@ def head_word(doc: Doc, key: str, start: int, end: int, label: str) -> Token:
     return head_of(Span(doc, start, end, label), doc.spans[key].attrs.get(HEAD))
 
 
-def head_of(span: Span, head: str | None) -> Token:
-    """As `head_word`, for any span."""
-    doc, tokens = span.doc, list(span)
-    if not tokens or any(token.dep for token in tokens):
-        if isinstance(doc.user_span_hooks.get("root"), RootHook):  # parsed since it was set
-            del doc.user_span_hooks["root"]
-        return Span(doc, span.start, span.end).root
-    pos = [token.pos_ for token in tokens]
-    if not any(pos):
-        pos_by_tag = builtin_tag_map({token.tag_ for token in tokens if not token.is_space})
-        pos = ["SPACE" if token.is_space else pos_by_tag.get(token.tag_, "") for token in tokens]
-    return tokens[head_index(pos, span.label_, head or head_side(doc.lang_), doc.lang_)]
-
-
-class RootHook:
-    """For `doc.user_span_hooks["root"]`. Without it, an unparsed span's root is its first word."""
-
-    def __init__(self, head: str | None) -> None:
-        self.head = head
-
-    def __call__(self, span: Span) -> Token:
-        return head_of(span, self.head)
-
-
-class Chunk(Span):
-    """A span whose root is its head word, without a hook, which spaCy warns of when saving."""
-
-    head_side: str | None = None
-
-    @property
-    def root(self) -> Token:
-        return head_of(self, self.head_side)
-
-
-def _after_realigning(name: str) -> Any:
+def _after_realigning(name: str, *, quick: bool = True) -> Any:
     plain = getattr(SpanGroup, name)
 
     def method(group: SpanGroup, *args: Any, **kwargs: Any) -> Any:
-        _realign(group)
+        _realign(group, quick=quick)
         return plain(group, *args, **kwargs)
 
     return method
@@ -147,27 +116,37 @@ class ChunkGroup(SpanGroup):
     Every way into spaCy's own list of spans passes one of these methods.
     """
 
-    __slots__ = ("unmade",)
+    __slots__ = ("token_starts", "unmade")
     unmade: Unmade | None
+    token_starts: np.ndarray  # once made: as they were when the spans were last right
 
     append = _after_realigning("append")
     extend = _after_realigning("extend")
-    to_bytes = _after_realigning("to_bytes")
+    to_bytes = _after_realigning("to_bytes", quick=False)
     from_bytes = _after_realigning("from_bytes")
     __iadd__ = _after_realigning("__iadd__")
     __setitem__ = _after_realigning("__setitem__")
     __delitem__ = _after_realigning("__delitem__")
 
     def __len__(self) -> int:
-        _realign(self)
+        _realign(self, quick=True)
         return len(self.unmade.rows) if self.unmade else super().__len__()
 
     def __iter__(self) -> Iterator[Span]:
-        return map(self.__getitem__, range(len(self)))
+        _realign(self)
+        return map(self._item, range(len(self)))
+
+    def _item(self, i: int) -> Chunk:
+        _realign(self, quick=True)
+        return _chunk_at(self, i)
 
     def __getitem__(self, i: Any) -> Any:
-        _realign(self)
-        return _chunk_at(self, i)
+        chunk = self._item(i)
+        doc, starts = chunk.doc, self.token_starts
+        if any(at < len(doc) and doc[at].idx != starts[at] for at in (chunk.start, chunk.end)):
+            _realign(self)
+            return _chunk_at(self, i)
+        return chunk
 
 
 def _chunk_at(group: SpanGroup, i: int) -> Chunk:
@@ -181,19 +160,34 @@ def _fill(group: ChunkGroup, doc: Doc) -> None:
     with _FILLING:  # two threads may read one Doc
         if group.unmade:
             SpanGroup.extend(group, group.unmade.spans(doc))
-            group.attrs[N_TOKENS] = len(doc)
+            mark_aligned(group, doc)
             group.unmade = None
 
 
-def _realign(group: SpanGroup) -> None:
-    """Move the spans back onto their words, unless the Doc is known to be as long as it was."""
+def mark_aligned(group: SpanGroup, doc: Doc) -> None:
+    """Record that the group's spans suit the Doc's present tokens."""
+    token_starts = doc.to_array(_IDX)
+    group.attrs[LAYOUT] = crc32(token_starts.data)
+    if isinstance(group, ChunkGroup):
+        group.token_starts = token_starts
+
+
+def _realign(group: SpanGroup, *, quick: bool = False) -> None:
+    """Move the spans back onto their words, if the Doc has been retokenized.
+
+    quick: trust a Doc that is as long as it was, so that work on one span takes constant time.
+    """
     try:
         doc = group.doc
     except RuntimeError:  # the Doc is gone, and a plain group still gives its length
         return
-    if isinstance(group, ChunkGroup) and group.unmade:
-        _fill(group, doc)
-    if group.attrs.get(N_TOKENS) == len(doc):
+    if isinstance(group, ChunkGroup):
+        if group.unmade:
+            _fill(group, doc)
+            return
+        if quick and len(group.token_starts) == len(doc):
+            return
+    if group.attrs.get(LAYOUT) == crc32(doc.to_array(_IDX).data):
         return
     chunks = anchors(group)
     spans = widened_chunks(doc, chunks)
@@ -203,4 +197,4 @@ def _realign(group: SpanGroup) -> None:
     else:  # spaCy's `del group[i]` removes the wrong span
         mended = SpanGroup(doc, name=group.name, attrs=group.attrs, spans=spans)
         SpanGroup.from_bytes(group, mended.to_bytes())
-    group.attrs[N_TOKENS] = len(doc)
+    mark_aligned(group, doc)

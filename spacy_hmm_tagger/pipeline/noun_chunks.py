@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from .chunks import HEAD, RootHook, get_chunks
+from .chunks import HEAD, get_chunks
+from .heads import RootHook
 
 NOUN_PHRASE = "NP"
 Hook = Callable[[Any], Iterable[tuple[int, int, int]]]
