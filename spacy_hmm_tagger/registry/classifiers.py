@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..models.base import Trainer
+from .escapes import keep_setting, read_setting
 from .rows import add_factory, check_model
 
 CLASSIFIERS = {
@@ -69,7 +70,10 @@ def make_classifier(
     from ..pipeline.classifier import TextClassifier
 
     trainer = check_model(name, model, TextTrainer)
-    return TextClassifier(nlp.vocab, name, trainer, labels=labels, scorer=scorer)
+    labels = read_setting(labels)
+    classifier = TextClassifier(nlp.vocab, name, trainer, labels=labels, scorer=scorer)
+    keep_setting(nlp, name, "labels", labels)
+    return classifier
 
 
 registry.scorers.register(_SCORER, func=lambda: score_cats)

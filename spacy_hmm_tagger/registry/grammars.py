@@ -5,7 +5,7 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.util import registry
 
-from .dollars import keep_setting, read_setting
+from .escapes import keep_setting, read_patterns
 from .rows import add_factory
 
 CHUNK_SCORER = "spacy_hmm_tagger.chunk_scorer.v1"
@@ -30,7 +30,7 @@ def make_regex_chunker(
 ) -> Callable:
     from ..pipeline.regex_chunker import RegexChunker
 
-    grammar = read_setting(grammar)
+    grammar = read_patterns(grammar)
     chunker = RegexChunker(
         nlp.vocab,
         name,
@@ -51,7 +51,7 @@ def make_relation_finder(
 ) -> Callable:
     from ..pipeline.relations import RelationFinder
 
-    patterns = read_setting(patterns)
+    patterns = read_patterns(patterns)
     finder = RelationFinder(nlp.vocab, name, patterns, spans_key)
     keep_setting(nlp, name, "patterns", patterns)
     return finder

@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..models.base import Trainer
-from .dollars import keep_setting, read_setting
+from .escapes import keep_setting, read_patterns, read_setting
 from .rows import add_factory, check_model
 
 TAGGERS = {
@@ -50,10 +50,9 @@ def make_tagger(
     if hasattr(model, "reading"):  # a network, which may use word vectors
         model = model.reading(VocabVectors(nlp.vocab))
     elif hasattr(model, "chain"):  # a backoff chain, whose regexes and tags may hold a $
-        chain = read_setting(model.chain)
-        model = replace(model, chain=chain)  # type: ignore[call-arg]
-        keep_setting(nlp, name, "model", {"@misc": model.name, "chain": chain})
-    return Tagger(
+        model = replace(model, chain=read_patterns(model.chain))  # type: ignore[call-arg]
+    tag_map = read_setting(tag_map)
+    tagger = Tagger(
         nlp.vocab,
         name,
         check_model(name, model, TagTrainer),
@@ -62,6 +61,10 @@ def make_tagger(
         tag_map=tag_map,
         scorer=scorer,
     )
+    if hasattr(model, "chain"):
+        keep_setting(nlp, name, "model", {"@misc": model.name, "chain": model.chain})
+    keep_setting(nlp, name, "tag_map", tag_map)
+    return tagger
 
 
 registry.scorers.register(_SCORER, func=lambda: score_tags)

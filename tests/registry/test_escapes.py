@@ -48,3 +48,27 @@ def test_a_config_file_may_escape_the_dollar_or_not(written):
     nlp.add_pipe("regex_chunker", config={"grammar": "NP: {<HERE>}"})
     config = load_config_from_str(nlp.config.to_str().replace("HERE", written))
     assert grammar_of(load_model_from_config(config)) == "NP: {<PRP$>}"
+
+
+@pytest.mark.parametrize(
+    ("factory", "model"),
+    [("hmm_tagger", {}), ("backoff_tagger", {"chain": [{"step": "default", "tag": "PRP$"}]})],
+)
+def test_a_tag_map_with_punctuation_for_tags_is_saved(factory, model, tmp_path):
+    tag_map = dict.fromkeys([":", "#", ";", "[x]", "Case=Nom", "PRP$", "$$"], "SYM")
+    nlp = spacy.blank("xx")
+    tagger = nlp.add_pipe(factory, config={"tag_map": tag_map, "model": model})
+    tagger.fit([[("a", tag) for tag in tag_map]])
+    for _ in range(2):
+        nlp.to_disk(tmp_path)
+        nlp = spacy.load(tmp_path)
+        loaded = nlp.get_pipe(factory)
+        assert (loaded.tag_map, loaded.trainer) == (tag_map, tagger.trainer)
+
+
+def test_a_classifiers_labels_keep_their_dollars(tmp_path):
+    labels = ("$", "$$", "${")
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("naive_bayes_textcat", config={"labels": list(labels)})
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).get_pipe("naive_bayes_textcat").labels == labels
