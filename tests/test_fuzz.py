@@ -49,7 +49,8 @@ def spoilt(value, draw):
         changed[draw(st.integers(0, len(value) - 1))] = draw(st.sampled_from([value[0], "", " "]))
     elif value.size:
         numbers = [-1, 0, 1, 2, int(value.max()) % 2**62, int(value.max()) % 2**62 + 1, 2**31 - 1]
-        number = np.array(draw(st.sampled_from(numbers))).astype(value.dtype)
+        with np.errstate(over="ignore"):
+            number = np.array(draw(st.sampled_from(numbers))).astype(value.dtype)
         changed.flat[draw(st.integers(0, value.size - 1)) :: draw(st.sampled_from([1, 10**9]))] = (
             number
         )

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from spacy.glossary import GLOSSARY
 
-# A glossary must know this share of a tag set; sets share a few names by chance.
-_MIN_COVERAGE = 0.8
+from ..models.tagsets import best_reading
 
 _BROWN_TEXT = """
 ABL pre-qualifier|ABN pre-quantifier|ABX pre-quantifier 'both'|AP post-determiner|AT article
@@ -42,13 +41,7 @@ def glosses(tags: Iterable[str]) -> dict[str, str]:
 
     The whole set decides, since Brown's NP is a proper noun and spaCy's a noun phrase.
     """
-    wanted = set(tags) - {"", "_SP"}
-    found = [
-        {tag: meaning for tag in wanted if (meaning := look_up(tag))}
-        for look_up in (_spacy, _brown)
-    ]
-    best = max(found, key=len)
-    return best if len(best) >= _MIN_COVERAGE * len(wanted) else {}
+    return best_reading(set(tags) - {"", "_SP"}, [_spacy, _brown])
 
 
 def label_glosses(labels: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Numba kernels over flat arrays.
 
-Write `from .. import kernels` and call `kernels.lattice.best_path(...)`: a module, and with it
+Write `from .. import kernels` and call `kernels.lattice.forward(...)`: a module, and with it
 Numba, is imported on first use. Kernels that call each other share a module, because Numba's
 cache does not notice a change in another file.
 """

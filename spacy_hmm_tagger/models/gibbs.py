@@ -18,13 +18,14 @@ import numpy as np
 from .. import kernels
 from ..errors import InputError, check_flag, check_range
 from ..features.cache import PerWord
+from ..features.ragged import list_items
 from ..features.sentences import Sentences
 from ..features.spelling import fold
 from ..serialize import Saved
 from .hmm import HMM, HiddenMarkovModel
 from .hmm.counts import tally
 from .lattice import Candidates, Lattice
-from .ranked import RankedModel, Rankings, list_items
+from .ranked import RankedModel, Rankings
 from .tagging import UNLABELLED, LabelledSentences, Pins, TagTrainer
 
 MAX_SAMPLES = 1_000_000
@@ -118,7 +119,7 @@ class GibbsModel(RankedModel):
     def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
         parts = [np.empty((3, 0), np.int64)]
         for words, part in sentences.slices(_SLICE_WORDS):
-            parts.append(self._draw(part, pins and Pins(pins.rows[words], pins.allowed)))
+            parts.append(self._draw(part, pins and pins.part(words)))
             parts[-1][0] += words.start
         rankings = Rankings.of(*np.concatenate(parts, axis=1))
         return rankings.candidates(np.arange(len(sentences.ids), dtype=np.int32))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..features.ragged import list_items
 from ..features.sentences import Sentences
 from ..serialize import Saved
 from .lattice import Candidates, LatticeModel, Transitions, apply_pins
@@ -46,14 +47,6 @@ class RankedModel(LatticeModel):
             return candidates
         labels = np.arange(len(self.labels), dtype=np.int32)
         return apply_pins(candidates, pins, labels, labels)
-
-
-def list_items(lists: np.ndarray, list_offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For the items of some lists, end to end: which list each is from, and its index."""
-    starts = list_offsets[lists]
-    lengths = list_offsets[lists + 1] - starts
-    owners = np.repeat(np.arange(len(lists)), lengths)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
 
 
 @dataclass

@@ -37,6 +37,13 @@ class Pins(NamedTuple):
     rows: np.ndarray
     allowed: np.ndarray
 
+    def part(self, words: slice) -> "Pins":
+        return Pins(self.rows[words], self.allowed)
+
+
+NO_PINS = Pins(np.empty(0, np.int32), np.empty((0, 0), bool))
+"""What a kernel takes in place of None."""
+
 
 class TagModel(Model):
     """Labels the words of sentences. The result for a sentence never depends on its batch."""

@@ -1,6 +1,6 @@
 """Maps from well-known tag sets to UPOS."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from ..errors import InputError
 
@@ -71,13 +71,19 @@ def _brown_pos(tag: str) -> str | None:
 
 def builtin_tag_map(tags: Collection[str]) -> dict[str, str]:
     """The UPOS of each tag, by the built-in map that knows most of them; empty if none fits."""
-    maps = [
-        {tag: pos for tag in tags if (pos := lookup(tag.upper()))}
-        for lookup in (_UNIVERSAL.get, _COARSE.get, _PENN.get, _brown_pos)
-    ]
-    best = max(maps, key=len)
-    fits = best and len(best) >= _MIN_COVERAGE * len(tags)
-    return {tag: best.get(tag, "X") for tag in tags} if fits else {}
+    best = best_reading(tags, [_UNIVERSAL.get, _COARSE.get, _PENN.get, _brown_pos], str.upper)
+    return {tag: best.get(tag, "X") for tag in tags} if best else {}
+
+
+def best_reading(
+    tags: Collection[str],
+    lookups: Iterable[Callable[[str], str | None]],
+    spell: Callable[[str], str] = str,
+) -> dict[str, str]:
+    """What the lookup that knows most of a tag set says of each; empty if it knows too few."""
+    readings = [{tag: found for tag in tags if (found := find(spell(tag)))} for find in lookups]
+    best = max(readings, key=len)
+    return best if len(best) >= _MIN_COVERAGE * len(tags) else {}
 
 
 def check_pos(pos_by_tag: Mapping[str, str], source: str) -> None:

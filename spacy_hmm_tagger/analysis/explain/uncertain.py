@@ -11,7 +11,6 @@ from spacy.tokens import Doc
 
 from ...errors import InputError, check_range
 from ...features.sentences import number
-from ...models.tagging import Pins
 from ...pipeline.batch import in_batches
 from ...pipeline.classifier import TextClassifier
 from ...pipeline.span_finders import SpanFinder
@@ -75,7 +74,7 @@ def _sentence_doubts(asked: Tagger | SpanFinder, docs: list[Doc], limit: float) 
         tags, order = list(index), np.argsort(tag_of, kind="stable")
         firsts = np.searchsorted(tag_of[order], np.arange(len(tags)))
         for words, part in batch.sentences.slices(_SLICE_WORDS):
-            by_label = model.probabilities(part, pins and Pins(pins.rows[words], pins.allowed))
+            by_label = model.probabilities(part, pins and pins.part(words))
             table = np.add.reduceat(by_label[:, order], firsts, axis=1)
             certainty = table.max(axis=1)
             for first, last in pairwise(part.offsets.tolist()):

@@ -14,6 +14,7 @@ from ...serialize import Saved
 from ..lattice import Candidates
 from ..ranked import RankedModel, Rankings
 from ..tagging import (
+    NO_PINS,
     UNLABELLED,
     Label,
     LabelledSentences,
@@ -43,7 +44,6 @@ DEFAULT_CHAIN: list[Any] = [
     ),
     {"step": "default", "max_count": _RARE},
 ]
-_NO_PINS = Pins(np.empty(0, np.int32), np.empty((0, 0), bool))
 
 
 @dataclass
@@ -165,7 +165,7 @@ class BackoffModel(RankedModel):
             contexts.rankings.offsets,
             contexts.rankings.labels,
             self._tag_of,
-            *(pins or _NO_PINS),
+            *(pins or NO_PINS),
         )
         return self.pinned(contexts.rankings.candidates(lists), pins)
 

@@ -9,11 +9,11 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import InputError, check_flag, check_range
+from ...features.ragged import list_items
 from ...progress import track
 from ...serialize import Saved
 from ..linear.trainer import TemplateTrainer
 from ..linear.training_set import TrainingSet
-from ..ranked import list_items
 from ..tagging import UNLABELLED, LabelledSentences
 from .descent import Descent
 from .model import NetworkModel, WordVectors, embedding_rows, vectors_of

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..ranked import Rankings, list_items
+from ...features.ragged import list_items
+from ..ranked import Rankings
 
 _PARENT_WEIGHT = 1.0  # in words; a leaf's counts are smoothed towards its parent's
 _MIN_SHARE = 1e-4  # of a label that a node lists
