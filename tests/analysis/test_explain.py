@@ -116,3 +116,10 @@ def test_glosses_follow_the_whole_tag_set():
 def test_a_text_that_cannot_be_explained(english, text, cause):
     with pytest.raises(InputError, match=cause):
         explain_text(english, text)
+
+
+def test_the_lemmatizer_explains_itself_and_a_text(english):
+    assert table(explain_model(english), "changes").rows[0][:2] == ["-s > -", "NOUN"]
+    _, saw, _, snorfles = table(explain_text(english, "They saw the snorfles"), "lemma").rows
+    assert saw[2] == "see" and saw[3].startswith("seen as see VERB (")
+    assert snorfles[2:] == ["snorfle", "unknown, guessed by the rule -s > -"]

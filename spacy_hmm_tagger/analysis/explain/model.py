@@ -12,13 +12,16 @@ from ...models.linear.model import LinearModel
 from ...models.tagging import Label
 from ...models.tree.model import TreeModel
 from ...pipeline.classifier import TextClassifier
+from ...pipeline.lemmatizer import Lemmatizer
 from ...pipeline.regex_chunker import RegexChunker
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
 from ..tables import Figure, Table, count
 from .hmm import hmm_of, hmm_tables
-from .informative import HeaviestFeatures, suffix_table
+from .informative import HeaviestFeatures
+from .lemmas import change_table
 from .reasons import step_name
+from .suffixes import suffix_table
 
 
 def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
@@ -37,6 +40,8 @@ def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
         elif isinstance(component, SpanFinder) and isinstance(component.learnt, LinearModel):
             with component.lock:
                 tables += HeaviestFeatures(component.learnt, tags).tables(name, n)
+        elif isinstance(component, Lemmatizer):
+            tables.append(change_table(name, component.learnt, n))
         elif isinstance(component, RegexChunker):
             tables.append(Table(f"{name}: grammar", note=component.grammar_text.strip("\n")))
         elif isinstance(component, TextClassifier):
@@ -44,8 +49,8 @@ def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
             tables.append(evidence_table(f"{name}: most informative features", evidence))
     if not tables:
         raise InputError(
-            "This pipeline has no tagger, chunker or classifier of spacy-hmm-tagger to look into. "
-            "Give one that `train` wrote, or 'en'."
+            "This pipeline has no tagger, lemmatizer, chunker or classifier of spacy-hmm-tagger "
+            "to look into. Give one that `train` wrote, or 'en'."
         )
     return tables
 

@@ -12,11 +12,13 @@ from ...models.hmm import HiddenMarkovModel
 from ...models.linear.model import LinearModel
 from ...models.tagging import TagModel
 from ...pipeline.classifier import TextClassifier
+from ...pipeline.lemmatizer import Lemmatizer
 from ...pipeline.regex_chunker import RegexChunker
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
 from ..glosses import label_glosses
 from ..tables import Figure, Table, percent
+from .lemmas import lemma_table
 from .model import evidence_table
 from .reasons import Choice, reasons
 from .viterbi import viterbi_table
@@ -48,6 +50,8 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Table]:
             with component.lock:
                 model, batch = component.read([doc])
                 tables.append(_reason_table(name, model, Choice.of(model, batch.sentences, None)))
+        elif isinstance(component, Lemmatizer):
+            tables.append(lemma_table(name, component.learnt, doc))
         elif isinstance(component, RegexChunker):
             tables.append(_rule_table(name, component, doc))
         doc = component(doc)
@@ -58,8 +62,8 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Table]:
     if tables:
         return tables
     raise InputError(
-        "This pipeline has no tagger, chunker or classifier of spacy-hmm-tagger to ask. "
-        "Give one that `train` wrote, or 'en'."
+        "This pipeline has no tagger, lemmatizer, chunker or classifier of spacy-hmm-tagger "
+        "to ask. Give one that `train` wrote, or 'en'."
     )
 
 

@@ -25,8 +25,8 @@ class LemmaTable(Model):
     """Counts of entries, with what guesses the rest. A plain table has no `rules`."""
 
     def __init__(self, counts: dict[Entry, int], casing: Casing, rules: SuffixRules | None) -> None:
-        self._counts = counts
-        self._casing = casing
+        self.counts = counts
+        self.casing = casing
         self._rules = rules
         self._entries: dict[str, list[Entry]] = {}
         lemmas: dict[str, set[str]] = {}
@@ -46,36 +46,40 @@ class LemmaTable(Model):
             return self._commonest(entries) if entries else word
         if not pos or pos not in self._lemmas_of_pos:
             pos = self._pos_of_tag.get(tag, "")
-        lower = self._casing.lower(word)
+        lower = self.casing.lower(word)
         if entries := self._entries.get(lower):
             if len(entries) > 1:
                 entries = _closest(entries, word, tag, pos)
             lemma = self._commonest(entries)
             if pos in ("", entries[0][2]):
                 return lemma
-            lemma = self._casing.lower(lemma)  # "Apple" as a name, where only the fruit was seen
+            lemma = self.casing.lower(lemma)  # "Apple" as a name, where only the fruit was seen
         else:
             word_class = f"{tag} {pos}" if f"{tag} {pos}" in self._rules.classes else f" {pos}"
             lemma = self._rules.guess(lower, word_class, self._lemmas_of_pos[pos])
-        return self._casing.recase(word, pos, lemma)
+        return self.casing.recase(word, pos, lemma)
+
+    def seen(self, word: str) -> list[Entry]:
+        """The entries among which `lemma` chooses for this word; none if it is new."""
+        return self._entries.get(self.casing.lower(word) if self._rules else word, [])
 
     def _commonest(self, entries: list[Entry]) -> str:
         if len(entries) == 1:
             return entries[0][3]
         totals: dict[str, int] = {}
         for entry in entries:
-            totals[entry[3]] = totals.get(entry[3], 0) + self._counts[entry]
+            totals[entry[3]] = totals.get(entry[3], 0) + self.counts[entry]
         return max(totals, key=totals.__getitem__)
 
     def fields(self) -> dict[str, Any]:
-        strings = sorted(set(chain(*self._counts)))
+        strings = sorted(set(chain(*self.counts)))
         number = {string: i for i, string in enumerate(strings)}
-        entries = np.array([number[string] for string in chain(*self._counts)], np.int32)
+        entries = np.array([number[string] for string in chain(*self.counts)], np.int32)
         return {
             "strings": strings,
             "entries": entries.reshape(-1, 4),
-            "counts": np.array(list(self._counts.values()), np.int32),
-            "casing": self._casing.fields(),
+            "counts": np.array(list(self.counts.values()), np.int32),
+            "casing": self.casing.fields(),
             "plain": self._rules is None,
             "rules": self._rules.fields() if self._rules else {},
         }
