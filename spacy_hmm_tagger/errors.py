@@ -26,6 +26,14 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise InputError(f"`{name}` must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
+def check_encoding(encoding: str) -> None:
+    """Refuse a name that is no text encoding."""
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"`encoding` must be one such as cp1252, not {encoding!r}.") from None
+
+
 def check_flag(name: str, value: Any) -> None:
     """Refuse a setting that is not true or false: the string "false" would count as true."""
     check_choice(name, value, (True, False))

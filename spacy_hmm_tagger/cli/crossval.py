@@ -9,6 +9,7 @@ from .messages import tell
 from .options import (
     CORPUS_HELP,
     Components,
+    LabelGroups,
     Reading,
     Settings,
     comma_list,
@@ -39,9 +40,7 @@ def command(
         Path | None, Option(metavar="FILE.html", help="Also write a report, with the curve.")
     ] = None,
     as_json: AsJson = False,
-    labels: Annotated[
-        list[str] | None, Option(metavar="A,B", help="Adds a classifier for these. Repeatable.")
-    ] = None,
+    labels: LabelGroups = None,
     *,
     reading: Reading,
 ) -> None:

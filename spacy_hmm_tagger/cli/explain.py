@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..errors import InputError
+from ..errors import InputError, check_encoding
 from .options import Reading, reads_corpus
 from .tables import AsJson, Top, print_json, print_tables
 
@@ -60,7 +60,8 @@ def command(
         tables, found = [doubt_table(doubts)], [doubt._asdict() for doubt in doubts]
     else:
         if text == "-":
-            sys.stdin.reconfigure(encoding=reading.get("encoding", "utf-8-sig"))  # type: ignore[union-attr]
+            check_encoding(encoding := reading.get("encoding", "utf-8-sig"))
+            sys.stdin.reconfigure(encoding=encoding)  # type: ignore[union-attr]
             text = sys.stdin.read(MAX_CHARACTERS + 1)
         tables = (
             explain_model(nlp, top, depth=depth) if text is None else explain_text(nlp, text, top)

@@ -6,14 +6,7 @@ from typing import Any
 
 from typer import echo
 
-_SCORE_NAMES = {
-    "tag_acc": "Tags",
-    "pos_acc": "UPOS",
-    "lemma_acc": "Lemmas",
-    "spans_chunks_f": "Chunks, F",
-    "ents_f": "Entities, F",
-    "cats_macro_f": "Categories, macro F",
-}
+_SHOWN = ("tag_acc", "pos_acc", "lemma_acc", "spans_chunks_f", "ents_f", "cats_macro_f")
 
 
 def tell(message: str) -> None:
@@ -28,8 +21,10 @@ def print_saved(components: list[str], n_words: int, folder: Path) -> None:
 
 def print_scores(title: str, scores: Mapping[str, Any]) -> None:
     """Print the main scores as percentages."""
+    from ..analysis.folds import score_name
+
     print(title)
-    names = {key: name for key, name in _SCORE_NAMES.items() if scores.get(key) is not None}
+    names = {key: score_name(key) for key in _SHOWN if scores.get(key) is not None}
     classifiers = [key for key in scores if key.endswith("_macro_f") and key not in names]
     if len(classifiers) > 1:
         names |= {key: f"  {key.removesuffix('_macro_f')}" for key in classifiers}

@@ -44,6 +44,9 @@ Settings = Annotated[
         help="A component's setting, such as hmm_tagger.model.ngram=2. Repeatable.",
     ),
 ]
+LabelGroups = Annotated[
+    list[str] | None, Option(metavar="A,B", help="Adds a classifier for these. Repeatable.")
+]
 
 
 def parse_settings(assignments: list[str] | None) -> dict[str, Any]:

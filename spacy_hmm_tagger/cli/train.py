@@ -1,5 +1,6 @@
 """The `train` command."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from .messages import print_saved, print_scores, tell
 from .options import (
     CORPUS_HELP,
     Components,
+    LabelGroups,
     Reading,
     Settings,
     comma_list,
@@ -30,9 +32,7 @@ def command(
         str | None,
         Option(metavar="SIZE", help="Score on a share (0.1, 10%) or number of sentences or texts."),
     ] = None,
-    labels: Annotated[
-        list[str] | None, Option(metavar="A,B", help="Adds a classifier for these. Repeatable.")
-    ] = None,
+    labels: LabelGroups = None,
     *,
     reading: Reading,
 ) -> None:
@@ -68,7 +68,9 @@ def command(
 
 
 def _size(text: str) -> float:
-    try:
-        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-    except ValueError:
-        raise InputError(f"--holdout takes a size such as 0.1, 10% or 500, not {text!r}.") from None
+    is_share = text.endswith("%")
+    with suppress(ValueError):
+        size = float(text.removesuffix("%")) / (100 if is_share else 1)
+        if size < 1 or not is_share:  # 100% is not one sentence
+            return size
+    raise InputError(f"--holdout takes a size such as 0.1, 10% or 500, not {text!r}.")

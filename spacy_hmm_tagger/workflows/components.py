@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -12,6 +13,7 @@ from ..errors import InputError
 from ..pipeline.tagger import Tagger
 from ..pipeline.word_order import grammar_for
 from ..registry.rows import FACTORIES
+from .gold import not_annotated
 
 DEFAULT_TAGGER = "hmm_tagger"
 DEFAULT_CLASSIFIER = "naive_bayes_textcat"
@@ -48,7 +50,7 @@ def fit_components(
     settings: values by "NAME.KEY", as in {"hmm_tagger.model.ngram": 2}.
     label_groups: each adds a classifier, named after its labels.
     """
-    chosen = _completed(factories, docs, note) if factories else _default_factories(docs)
+    chosen = _completed(factories, docs, note) if factories else default_factories(docs)
     parts = _parts(chosen, label_groups)
     for key, value in (settings or {}).items():
         _apply_setting(parts, key, value)
@@ -72,7 +74,8 @@ def check_factories(factories: Sequence[str]) -> None:
             )
 
 
-def _kind(factory: str) -> str:
+def kind_of(factory: str) -> str:
+    """What a factory does, as one of _KINDS."""
     return factory.rpartition("_")[2]
 
 
@@ -81,7 +84,7 @@ def _holds(docs: Sequence[Doc], *attrs: str) -> bool:
 
 
 def teachable(docs: Sequence[Doc]) -> list[str]:
-    """The factories that `train` picks for these Docs."""
+    """A factory for each kind of annotation that these Docs hold."""
     tagged = _holds(docs, "TAG", "POS")
     chunked = any(doc.spans.get("chunks") for doc in docs)
     taught = {
@@ -100,13 +103,11 @@ def has_gold_words(docs: Sequence[Doc]) -> bool:
     return _holds(docs, "TAG", "POS", "LEMMA", "ENT_IOB") or any(doc.spans for doc in docs)
 
 
-def _default_factories(docs: Sequence[Doc]) -> list[str]:
+def default_factories(docs: Sequence[Doc], corpus: str | Path = "The corpus") -> list[str]:
+    """The factories that `train` picks for these Docs. `corpus` names them in an error."""
     factories = teachable(docs)
     if not factories:
-        raise InputError(
-            "The corpus has no tags, lemmas, chunks, entities or labels to learn from. "
-            "If it was read as raw text, give its --format or its --label-column."
-        )
+        raise not_annotated(corpus, "learn from")
     # A tagged corpus's genres are no reason for a classifier that nobody asked for.
     return [factory for factory in factories if factory != DEFAULT_CLASSIFIER] or factories
 
@@ -115,17 +116,17 @@ def _completed(factories: Sequence[str], docs: Sequence[Doc], note: Note) -> lis
     """The user's components in working order, with the tagger that they need on raw text."""
     check_factories(factories)
     chosen = [factory for factory in dict.fromkeys(factories) if factory != "sentencizer"]
-    kinds = set(map(_kind, chosen))
+    kinds = set(map(kind_of, chosen))
     if "tagger" not in kinds and kinds & {"chunker", "ner"} and _holds(docs, "TAG", "POS"):
         note(f"Added {DEFAULT_TAGGER}, since raw text comes without the tags of this corpus.")
         chosen.append(DEFAULT_TAGGER)
-    return sorted(chosen, key=lambda factory: _KINDS.index(_kind(factory)))
+    return sorted(chosen, key=lambda factory: _KINDS.index(kind_of(factory)))
 
 
 def _parts(factories: list[str], label_groups: Sequence[Sequence[str]]) -> list[Part]:
     if not label_groups:
         return [Part(factory, factory, {}) for factory in factories]
-    classifiers = [factory for factory in factories if _kind(factory) == "textcat"]
+    classifiers = [factory for factory in factories if kind_of(factory) == "textcat"]
     if len(classifiers) > 1:
         raise InputError("With --labels, name one classifier: it is trained once for each group.")
     classifier = classifiers[0] if classifiers else DEFAULT_CLASSIFIER

@@ -13,11 +13,11 @@ from spacy.tokens import Doc
 
 from ..analysis.folds import CrossValidation
 from ..analysis.scores import score
-from ..corpora import read_docs
 from ..errors import InputError, check_choice, check_range
 from ..progress import track
-from .components import DEFAULT_CLASSIFIER, Note, check_factories, fit_components, teachable
+from .components import Note, check_factories, default_factories, fit_components, kind_of
 from .folds import deal_documents, deal_sentences, shuffled
+from .gold import read_gold
 from .tokenizers import blank_pipeline
 
 MAX_FOLDS = 1000
@@ -52,13 +52,9 @@ def crossval(
     check_choice("by", by, (None, "document", "sentence"))
     check_factories(components)
     nlp = blank_pipeline(lang)
-    if label_groups:
-        reading["labels"] = [label for group in label_groups for label in group]
-    docs = list(track(read_docs(corpus, nlp, **reading), "Reading", unit="Docs"))
-    if not any(map(len, docs)):
-        raise InputError(f"{corpus} is empty. Give an annotated corpus.")
+    docs = read_gold(corpus, nlp, reading, label_groups)
     factories = list(dict.fromkeys(components)) or _scorable(docs, corpus)
-    classifies = bool(label_groups) or any(name.endswith("_textcat") for name in factories)
+    classifies = bool(label_groups) or any(kind_of(name) == "textcat" for name in factories)
     if classifies and by == "sentence":
         raise InputError("A classifier's labels belong to whole texts. Leave out --by sentence.")
     by = by or ("document" if classifies or len(docs) >= _MIN_DOCS_PER_FOLD * folds else "sentence")
@@ -82,18 +78,12 @@ def crossval(
 
 def _scorable(docs: Sequence[Doc], corpus: str | Path) -> list[str]:
     """What `train` would pick, less the grammar, which stands in for gold chunks."""
-    taught = [name for name in teachable(docs) if name != "regex_chunker"]
-    if not taught:
-        raise InputError(
-            f"{corpus} has no tags, lemmas, chunks, entities or labels to learn from. "
-            "If it was read as raw text, give its --format or its --label-column."
-        )
-    return [name for name in taught if name != DEFAULT_CLASSIFIER] or taught
+    return [name for name in default_factories(docs, corpus) if name != "regex_chunker"]
 
 
 def _rivals(factories: list[str]) -> list[list[str]]:
     """The pipelines to try. Two components of one kind would overwrite each other."""
-    kinds = {name: name.rpartition("_")[2] for name in factories}
+    kinds = {name: kind_of(name) for name in factories}
     repeated = [kind for kind, n in Counter(kinds.values()).items() if n > 1]
     if len(repeated) > 1:
         raise InputError(

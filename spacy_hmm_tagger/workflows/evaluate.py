@@ -12,7 +12,7 @@ from ..analysis.matching import classifiers
 from ..analysis.scores import Evaluation, assess
 from ..corpora import corpus_format, read_docs
 from ..errors import InputError
-from ..progress import track
+from .gold import not_annotated, read_gold
 from .ready_made import open_pipeline
 
 Model = str | Path | Language
@@ -47,16 +47,10 @@ def compare(
     if not pipelines:
         raise InputError("There is no model to score. Name at least one.")
     first = pipelines[0]
-    read = read_docs(corpus, first, **_with_labels(pipelines, corpus, reading))
-    docs = list(track(read, "Reading", unit="Docs"))
+    docs = read_gold(corpus, first, _with_labels(pipelines, corpus, reading))
     gold = Annotations(docs)
-    if not len(gold):
-        raise InputError(f"{corpus} is empty. Give an annotated corpus.")
     if not gold.annotates_words and not any(gold.cats):
-        raise InputError(
-            f"{corpus} has no tags, lemmas, chunks, entities or labels to score against. "
-            "If it was read as raw text, give its --format or its --label-column."
-        )
+        raise not_annotated(corpus, "score against")
     words = None
     if train is not None:
         words = Annotations(read_docs(train, first, **reading)).sentences.words

@@ -48,8 +48,9 @@ def _sentence_starts(doc: Doc) -> list[int]:
 
 
 def _part(doc: Doc, start: int, stop: int) -> Doc:
-    """`Span.as_doc`, with the span groups that it drops."""
+    """`Span.as_doc`, with the categories and span groups that it drops."""
     part = doc[start:stop].as_doc()
+    part.cats = dict(doc.cats)
     for key, spans in doc.spans.items():
         inside = (span for span in spans if start <= span.start and span.end <= stop)
         part.spans[key] = [Span(part, s.start - start, s.end - start, s.label) for s in inside]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..corpora.files import MAX_LINE, PathLike, Source, error_at, extension
-from ..errors import InputError
+from ..errors import check_encoding
 from ..models.names.census import load_census
 from ..models.names.couples import full_name
 from ..models.names.persons import read_couple
@@ -31,10 +31,7 @@ def predict_full_names(path: PathLike, *, encoding: str = "utf-8-sig") -> Iterat
 
     Only empty lines are passed over.
     """
-    try:
-        "".encode(encoding)
-    except LookupError:
-        raise InputError(f"`encoding` must be one such as cp1252, not {encoding!r}.") from None
+    check_encoding(encoding)
     source = Source(Path(path), encoding)
     census = load_census()
     delimiter, column = _find_couples(source)

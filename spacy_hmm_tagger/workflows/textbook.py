@@ -12,7 +12,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_config, load_model_from_config
 
-from ..analysis.scores import assess
+from ..analysis.outcomes import prf
+from ..analysis.scores import score
 from ..corpora import read_docs
 from ..errors import InputError
 from ..pipeline.base import LearningComponent
@@ -131,7 +132,7 @@ def run_recipes(
             source, splits = recipe.splits, recipe.splits(read)
         config = load_config(configs / f"{recipe.config}.cfg")
         nlp = load_model_from_config(config, vocab=reader.vocab, auto_fill=True)
-        measure = _score_noun_phrases if "np_f" in recipe.published else _score
+        measure = _score_noun_phrases if "np_f" in recipe.published else score
         scores = [measure(_fit(nlp, train), test) for train, test in splits]
         yield recipe, [100 * fmean(each[key] for each in scores) for key in recipe.published]
 
@@ -143,23 +144,15 @@ def _fit(nlp: Language, docs: list[Doc]) -> Language:
     return nlp
 
 
-def _score(nlp: Language, docs: list[Doc]) -> dict[str, float]:
-    evaluation = assess(nlp, docs)
-    if tags := evaluation.tasks.get("tag"):
-        # spaCy's `tag_acc` is an F-score, which half forgives a word that is left without a tag.
-        return {**evaluation.scores, "tag_acc": tags.micro()["r"]}
-    return evaluation.scores
-
-
 def _score_noun_phrases(nlp: Language, docs: list[Doc]) -> dict[str, float]:
-    """F on NP alone, from the corpus's own tags, which `assess` would take away."""
+    """F on NP alone, from the corpus's own tags, which `score` would take away."""
 
     def phrases(docs: Any) -> set[tuple[int, ...]]:
         chunks = ((i, *chunk) for i, doc in enumerate(docs) for chunk in get_chunks(doc, "chunks"))
         return {chunk[:3] for chunk in chunks if chunk[3] == "NP"}
 
     gold, found = phrases(docs), phrases(nlp.pipe(doc.copy() for doc in docs))
-    return {"np_f": 2 * len(gold & found) / max(len(gold) + len(found), 1)}
+    return {"np_f": prf(len(gold & found), len(found), len(gold))["f"]}
 
 
 def table_row(recipe: Recipe, figures: list[float]) -> str:

@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..analysis.scores import score
-from ..corpora import read_docs
 from ..errors import InputError
-from ..progress import track
 from .components import Note, check_factories, fit_components, has_gold_words
+from .gold import read_gold
 from .holdout import hold_out
 from .saving import check_destination, save_pipeline
 from .tokenizers import blank_pipeline, choose_tokenizer, token_agreement
@@ -49,10 +47,8 @@ def train(
     check_factories(components)
     check_destination(Path(output))
     nlp = blank_pipeline(lang)
-    if label_groups:
-        reading["labels"] = [label for group in label_groups for label in group]
-    held = [] if dev is None else _read(dev, nlp, reading)
-    docs = _read(corpus, nlp, reading)
+    held = [] if dev is None else read_gold(dev, nlp, reading, label_groups)
+    docs = read_gold(corpus, nlp, reading, label_groups)
     if holdout is not None:
         docs, held = hold_out(docs, holdout)
     token_f = choose_tokenizer(nlp, docs, note) if has_gold_words(docs) else None
@@ -64,10 +60,3 @@ def train(
     if held and token_f is not None:
         token_f = token_agreement(nlp.tokenizer, held)
     return Training(nlp, sum(map(len, docs)), token_f, score(nlp, held) if held else {})
-
-
-def _read(path: str | Path, nlp: Language, reading: Mapping[str, Any]) -> list[Doc]:
-    docs = list(track(read_docs(path, nlp, **reading), "Reading", unit="Docs"))
-    if not docs:
-        raise InputError(f"{path} is empty. Give an annotated corpus.")
-    return docs

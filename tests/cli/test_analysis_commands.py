@@ -82,3 +82,8 @@ def test_start_up_stays_light(command, spared):
     log = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in imported and not spared & imported
+
+
+def test_explain_refuses_an_unknown_encoding(run):
+    result = run("explain", "en", "-", "--encoding", "klingon", stdin="Rain fell.")
+    assert result.status == 1 and "cp1252" in result.err

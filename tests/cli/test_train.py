@@ -86,6 +86,7 @@ def test_italian_works_on_raw_text(train, tmp_path, data):
         (["--set", "tagger.model.ngram=2"], "components: hmm_tagger"),
         (["--set", "hmm_tagger.model.ngram"], "no value"),
         (["--holdout", "many"], "0.1"),
+        (["--holdout", "100%"], "10%"),
         (["--holdout", "1000"], "Cannot hold out"),
         (["--holdout", "0.1", "--dev", DEV], "not both"),
         (["--lang", "klingon"], "xx"),

@@ -26,3 +26,10 @@ def test_texts_sorted_by_label_are_held_out_from_all_over():
     nlp = spacy.blank("xx")
     _, held = hold_out([nlp(label) for label in "a" * 50 + "b" * 50], 0.2)
     assert {doc.text for doc in held} == {"a", "b"}
+
+
+def test_both_parts_of_a_cut_doc_keep_its_categories():
+    doc = next(iter(read_docs(DEV, spacy.blank("en"))))
+    doc.cats = {"news": 1.0}
+    (kept,), (held,) = hold_out([doc], 2)
+    assert kept.cats == held.cats == doc.cats
