@@ -6,8 +6,10 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from itertools import islice
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
@@ -17,6 +19,8 @@ from common import data_folder, header, rate, ratio, row
 from spacy_hmm_tagger.corpora import read_sentences
 
 SENTENCES_PER_PARAGRAPH = 5
+RARE, ZIPF_TAIL = 5, 0.5
+LETTERS = str.maketrans("0123456789", "aeioulmnrt")
 COMMAND = ["-m", "spacy_hmm_tagger"]
 STOCK_TOKENIZER = """
 import sys, spacy
@@ -56,11 +60,31 @@ def brown_paragraphs():
             yield paragraph
 
 
+def growing_paragraphs():
+    """Brown's text with a vocabulary that keeps growing, as that of real text does.
+
+    After the first pass, its rare words are respelt by a draw from Zipf's law. The types then grow
+    with about the square root of the length (Heaps's law): mere repeats would hide their cost.
+    """
+    words = (word for s in read_sentences(data_folder() / "brown") for word in s.words)
+    counts = Counter(words)
+    rare = {word for word, n in counts.items() if n <= RARE and word.isalpha()}
+    n_first, random = counts.total(), Random(0)
+
+    def respelt(word):
+        rank = int(random.paretovariate(ZIPF_TAIL)) - 1
+        return word[:2] + str(rank % 10**6 or "").translate(LETTERS) + word[2:]
+
+    for paragraph in brown_paragraphs():
+        words = paragraph.split(" ")
+        n_first -= len(words)
+        yield paragraph if n_first > 0 else " ".join(respelt(w) if w in rare else w for w in words)
+
+
 def new_word_paragraphs():
     """Text in which no word comes twice."""
-    letters = str.maketrans("0123456789", "aeioulmnrt")
     for start in range(10**7, 10**9, 100):
-        yield " ".join(map(str, range(start, start + 100))).translate(letters) + "."
+        yield " ".join(map(str, range(start, start + 100))).translate(LETTERS) + "."
 
 
 def write_text(path, paragraphs, n_words):
@@ -77,8 +101,8 @@ def tag(text, jobs=1):
 
 
 def tagging(folder, n_words, n_new_words):
-    small = write_text(folder / "small.txt", brown_paragraphs(), n_words // 10)
-    large = write_text(folder / "large.txt", brown_paragraphs(), n_words)
+    small = write_text(folder / "small.txt", growing_paragraphs(), n_words // 10)
+    large = write_text(folder / "large.txt", growing_paragraphs(), n_words)
     tag(write_text(folder / "warm.txt", brown_paragraphs(), 1000))  # fills Numba's cache
     stock, one, two = python("-c", STOCK_TOKENIZER, large), tag(large), tag(large, jobs=2)
     if not filecmp.cmp(folder / "large.1.conllu", folder / "large.2.conllu", shallow=False):
@@ -92,7 +116,7 @@ def tagging(folder, n_words, n_new_words):
         row(name, f"{run.seconds:.1f}", rate(n_words, run.seconds), comparison)
 
     header("Peak memory of `tag`", "Words", "MB", "Words", "MB", "Growth")
-    memory_row("Brown", (n_words // 10, n_words), (tag(small), one))
+    memory_row("Natural text", (n_words // 10, n_words), (tag(small), one))
     sizes = (n_new_words // 4, n_new_words)
     runs = [tag(write_text(folder / "new.txt", new_word_paragraphs(), size)) for size in sizes]
     memory_row("Every word new", sizes, runs)

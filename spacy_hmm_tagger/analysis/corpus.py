@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,11 +17,15 @@ Column = tuple[list[str], np.ndarray]
 
 
 class Part(NamedTuple):
-    """Some sentences of one file, with each one's category or ""."""
+    """Some sentences of one file, with each one's category or "".
+
+    rows: each word, as an index into the words of all parts' `gold`, which need not repeat any.
+    """
 
     gold: Gold
     file: str
     categories: Iterable[str]
+    rows: list[int]
 
 
 class _Numbering:
@@ -35,8 +39,8 @@ class _Numbering:
     def add_unset(self, n: int) -> None:
         self._ids += array("i", [self._index[""]]) * n
 
-    def column(self) -> Column:
-        return list(self._index), np.array(self._ids, np.int32)
+    def column(self, rows: Any = slice(None)) -> Column:
+        return list(self._index), np.array(self._ids, np.int32)[rows]
 
 
 class TaggedCorpus:
@@ -48,8 +52,9 @@ class TaggedCorpus:
     def __init__(self, parts: Iterable[Part]) -> None:
         words, files, categories = _Numbering(), _Numbering(), _Numbering()
         columns = {name: _Numbering() for name in ("TAG", "POS", "LEMMA")}
-        offsets = [0]
-        for gold, file, own_categories in parts:
+        offsets, rows = [0], array("i")
+        for gold, file, own_categories, own_rows in parts:
+            rows.fromlist(own_rows)
             words.add(gold.words)
             for name, column in columns.items():
                 if name in gold.strings:
@@ -59,9 +64,9 @@ class TaggedCorpus:
             offsets += map(offsets[-1].__add__, gold.offsets[1:])
             files.add(repeat(file, len(gold.offsets) - 1))
             categories.add(own_categories)
-        self.sentences = Sentences(*words.column(), np.array(offsets, np.int64))
+        self.sentences = Sentences(*words.column(rows), np.array(offsets, np.int64))
         self.files, self.categories = files.column(), categories.column()
-        self.columns = {name: column.column() for name, column in columns.items()}
+        self.columns = {name: column.column(rows) for name, column in columns.items()}
         tags, tag_ids = self.columns["TAG"]
         if not any(tags):
             self.columns["TAG"] = self.columns["POS"]
@@ -80,8 +85,7 @@ def merged(strings: Sequence[str], ids: np.ndarray) -> Column:
     """A column in which equal strings have one index."""
     numbering = _Numbering()
     numbering.add(strings)
-    distinct, index = numbering.column()
-    return distinct, index[ids]
+    return numbering.column(ids)
 
 
 def commonest(

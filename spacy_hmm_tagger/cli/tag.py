@@ -6,11 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
+from .collector import import_numba, rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Jobs, OutputFormat, Reading, reads_corpus
 
 
 @reads_corpus
+@rare_collections()
 def command(
     source: Annotated[str, Argument(metavar="INPUT", help=CORPUS_HELP)] = "-",
     model: Annotated[
@@ -43,6 +45,7 @@ def command(
     """
     from ..workflows.annotate import annotate
 
+    import_numba()  # once, for the workers too
     if scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one message
     outcome = annotate(

@@ -1,9 +1,10 @@
 """From pieces to Docs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -24,13 +25,14 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..features.table import StringTable
 from ..pipeline.batch import Batcher, write_columns
-from ..pipeline.chunks import set_chunks, set_spans
+from ..pipeline.chunks import set_rows, set_spans
 from ..pipeline.relations import RELATIONS_KEY
 from .files import PathLike, error_at
 from .noun_phrases import climb
-from .pieces import CATS_IN_FIELDS, CONLLU, FIELDS, ORIGIN, Gold, Piece, Record
+from .pieces import CATS_IN_FIELDS, CONLLU, FIELDS, ORIGIN, Gold, Phrase, Piece, Record
 from .readers.rows import Row
 from .reading import parse_record, read_pieces
+from .tokenizing import tokenize
 from .treebank import parse_treebank
 
 # spaCy's values of ENT_IOB.
@@ -67,16 +69,14 @@ def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
     if piece.format == "spacy":
         yield from _unpack(piece, nlp.vocab)
         return
-    tokenize = cache(partial(_tokenize, nlp))
+    split = cache(partial(_split, nlp))
     for record in piece.records:
         if piece.format == "conllu":
-            gold: Gold | None = parse_treebank(record, piece, tokenize)
+            gold: Gold | None = parse_treebank(record, piece, split)
         else:
             gold = parse_record(record, piece)
         if gold is None:
-            # A row is one Doc however long it is; the limit is there for the parser's sake.
-            fits = len(record.text) <= nlp.max_length
-            doc = nlp.make_doc(record.text) if fits else nlp.tokenizer(record.text)
+            doc = tokenize(nlp, record.text)
         elif gold.words or piece.format == "jsonl":
             if piece.format == "jsonl":
                 _check_heads(gold, record, piece)
@@ -87,8 +87,8 @@ def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
         yield doc
 
 
-def _tokenize(nlp: Language, text: str) -> list[str]:
-    return [token.text for token in nlp.tokenizer(text)]
+def _split(nlp: Language, text: str) -> list[str]:
+    return [token.text for token in tokenize(nlp, text)]
 
 
 def _check_heads(gold: Gold, record: Record, piece: Piece) -> None:
@@ -139,11 +139,18 @@ def _make_doc(gold: Gold, vocab: Vocab) -> Doc:
     starts[gold.offsets[:-1]] = 1
     _write(doc, {SENT_START: starts})
     for key, spans in gold.spans.items():
-        set_chunks(doc, key, *(zip(*spans) if spans else ((), (), ())))
+        _set_phrases(doc, key, spans)
     if gold.relations:
         ends = [Span(doc, *end, span_id=label) for label, *pair in gold.relations for end in pair]
         set_spans(doc, RELATIONS_KEY, ends, None)
     return doc
+
+
+def _set_phrases(doc: Doc, key: str, phrases: list[Phrase]) -> None:
+    starts, ends, labels = zip(*phrases) if phrases else ((), (), ())
+    for label in set(labels):
+        doc.vocab.strings.add(label)
+    set_rows(doc, key, np.array([starts, ends, range(len(labels))], np.int64).T, labels, None)
 
 
 def _write(doc: Doc, columns: dict[int, np.ndarray]) -> None:
@@ -157,19 +164,11 @@ def _guess_spaces(words: list[str]) -> list[bool]:
     return [is_spaced] * (len(words) - 1) + [False]
 
 
-class _StringIds(dict[str, int]):
-    """Adds each string to the Vocab once. Made anew for each Doc, which may be in a memory zone."""
-
-    def __init__(self, add: Callable[[str], int]) -> None:
-        self.add = add
-
-    def __missing__(self, value: str) -> int:
-        self[value] = found = self.add(value)
-        return found
-
-
 def _ids(values: list[str], add: Callable[[str], int]) -> np.ndarray:
-    return np.fromiter(map(_StringIds(add).__getitem__, values), np.uint64, len(values))
+    """Add each string to the Vocab once. Nothing is kept, for the Doc may be in a memory zone."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    indices = np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
+    return np.array(list(map(add, numbers)), np.uint64)[indices]
 
 
 def _entity_columns(gold: Gold, vocab: Vocab) -> tuple[np.ndarray, np.ndarray]:

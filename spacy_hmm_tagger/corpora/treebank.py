@@ -23,7 +23,9 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
     if not gold.words:
         return gold
     depths = _read_tree(rows, gold)
-    miscs = list(map(parse_misc, rows.column(MISC)))
+    cells = rows.column(MISC)
+    kinds = {cell: parse_misc(cell) for cell in {*cells, *(m.misc for m in rows.multiwords)}}
+    miscs = list(map(kinds.__getitem__, cells))
     joined = []
     for multiword in rows.multiwords:
         _spread_misc(multiword, miscs)
@@ -33,9 +35,10 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
             joined.append(multiword)
     if joined:
         miscs = _join(gold, miscs, joined, depths)
-    _read_spans(gold, miscs)
+    if any(misc.chunks or misc.entity for misc in kinds.values()):
+        _read_spans(gold, miscs)
     derived = _derive_chunks(gold)
-    _read_spacing(gold, miscs)
+    _read_spacing(gold, miscs, any(misc.before for misc in kinds.values()))
     gold.user_data[CONLLU] = {
         "text": record.text,
         "joined": [multiword.start for multiword in joined],
@@ -163,12 +166,12 @@ def _derive_chunks(gold: Gold) -> bool:
     return True
 
 
-def _read_spacing(gold: Gold, miscs: list[Misc]) -> None:
+def _read_spacing(gold: Gold, miscs: list[Misc], has_before: bool) -> None:
     """Set the spaces. Any other whitespace becomes a token, as spaCy's tokenizer has it."""
     gaps = [" " if misc.after is None else misc.after for misc in miscs]
     gaps[-1] = miscs[-1].after or ""
     gold.spaces = list(map(bool, gaps))
-    if set(gaps) <= {"", " "} and not any(map(attrgetter("before"), miscs)):
+    if set(gaps) <= {"", " "} and not has_before:
         return
     for i, misc in enumerate(miscs[1:]):
         if misc.before:

@@ -1,6 +1,5 @@
 """The pipelines behind the page, kept from growing and from texts that would stall them."""
 
-import gc
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,10 +8,10 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.util import load_config_from_str, load_model_from_config
 
 from ..errors import InputError
 from ..workflows.ready_made import load, open_pipeline, widen_tokenizer_cache
+from ..workflows.snapshot import Snapshot
 
 # A Vocab never forgets a string. `nlp.memory_zone` would, but it keeps the tokenizer from caching
 # and breaks components that remember string ids, so a pipeline is replaced by a fresh copy instead.
@@ -30,7 +29,7 @@ class Served:
 
     def __init__(self, nlp: Language) -> None:
         # Not its folder, which a `train` may replace while the page is open.
-        self._config, self._data = nlp.config.to_str(), nlp.to_bytes()
+        self._snapshot = Snapshot.of(nlp)
         self.nlp = nlp
         self._growth = 0
 
@@ -49,9 +48,8 @@ class Served:
                 self._growth += n_new + len(text) // _CHARACTERS_PER_STRING
 
     def _renew(self) -> None:
-        self.nlp = load_model_from_config(load_config_from_str(self._config))
-        gc.collect()  # a pipeline holds cycles, and two at once would be the peak
-        widen_tokenizer_cache(self.nlp.from_bytes(self._data))
+        vars(self).pop("nlp", None)  # also after a restore that failed
+        self.nlp = self._snapshot.restore()
         self._growth = 0
 
 

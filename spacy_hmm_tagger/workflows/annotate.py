@@ -64,7 +64,8 @@ def annotate(
     inputs = read_files(source, max_length=nlp.max_length, guess_folders=classifies, **reading)
     per_input = is_folder_output(output, source)
     format = output_format(None if per_input else output, to, "csv" if classifies else "conllu")
-    run = _Run(_Annotator(Snapshot.of(nlp), format), jobs, scheduler, on_failure, len(inputs))
+    snapshot = Snapshot.of(nlp).start_with(nlp)
+    run = _Run(_Annotator(snapshot, format), jobs, scheduler, on_failure, len(inputs))
     del nlp  # the snapshot replaces it when its Vocab has grown
     if output and per_input:
         settings = repr((format, sorted(item for item in reading.items() if item[1])))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IS_PUNCT, ORTH, SENT_START
+from spacy.attrs import IS_PUNCT, IS_SPACE, LANG, NORM, ORTH, SENT_START
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.strings import get_string_id
@@ -12,22 +12,31 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..corpora import Piece, piece_docs, unannotated
+from ..corpora.tokenizing import MAX_MARKS
 from ..pipeline.batch import in_batches, read_columns, write_columns
 
 _SEEN_SLOTS = 1 << 22
 # With fewer new strings the search costs more than it saves, so it skips some pieces.
 _WORTH_FILLING, _PAUSE = 0.01, 8
+_PLAIN_AT_ONCE = 32
+# All that the sentencizer, our components and the writers ask of a lexeme.
+_USED_ATTRS = (IS_PUNCT, IS_SPACE, LANG, NORM)
+_PACKAGE = __name__.partition(".")[0]
 _YES, _NO = np.uint64(1), np.uint64(2**64 - 1)  # as SENT_START has them
 
 
 class PieceRunner:
-    """Runs a pipeline on pieces of a corpus, whose own annotation it drops."""
+    """Runs a pipeline on pieces of a corpus, whose own annotation it drops.
+
+    It takes the pipeline over: the Docs are fit for the writers alone.
+    """
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         self._seen = np.zeros(_SEEN_SLOTS, bool)
         self._n_unfilled = 0
         self._replaced: list[str] = []
+        _drop_unused_attrs(nlp)
         first: Any
         for name, first in nlp.pipeline[:1]:
             if type(first) is Sentencizer and not first.overwrite:
@@ -45,7 +54,7 @@ class PieceRunner:
         return self.nlp.pipe(docs, disable=self._replaced)
 
     def _fill_cache(self, text: str) -> None:
-        """Show the tokenizer each new string on its own.
+        """Show the tokenizer the new strings, apart from special cases.
 
         It stops filling its cache for the rest of a text once it meets a special case, which
         every line break is. Two strings that share a slot of `_seen` only cost some speed.
@@ -56,11 +65,34 @@ class PieceRunner:
             strings = list(set(text.split()))
             slots = np.fromiter(map(hash, strings), np.int64, len(strings)) % _SEEN_SLOTS
             new = np.flatnonzero(~self._seen[slots]).tolist()
-            for i in new:
-                tokenizer(strings[i])
+            _show(tokenizer, [strings[i] for i in new if len(strings[i]) <= MAX_MARKS])
             if len(new) < _WORTH_FILLING * len(strings):
                 self._n_unfilled = _PAUSE
             self._seen[slots] = True
+
+
+def _show(tokenizer: Tokenizer, strings: list[str]) -> None:
+    """Plain words go several at a time, since making a Doc costs as much as tokenizing one."""
+    plain, special = [], tokenizer.rules
+    for string in strings:
+        word = string.strip('.,;:?!"()')
+        if word.isalpha() and not (word in special or f"{word}." in special):
+            plain.append(string)
+        else:
+            tokenizer(string)
+    for start in range(0, len(plain), _PLAIN_AT_ONCE):
+        tokenizer(" ".join(plain[start : start + _PLAIN_AT_ONCE]))
+
+
+def _drop_unused_attrs(nlp: Language) -> None:
+    """Shapes, affixes and flags are half the cost of a new word. Others' code may read them."""
+    parts = [nlp.tokenizer, *(component for _, component in nlp.pipeline)]
+    kinds = {type(part) for part in parts} - {Tokenizer, Sentencizer}
+    if all(kind.__module__.partition(".")[0] == _PACKAGE for kind in kinds):
+        vocab: Any = nlp.vocab
+        vocab.lex_attr_getters = {
+            a: f for a, f in vocab.lex_attr_getters.items() if a in _USED_ATTRS
+        }
 
 
 def mark_sentences(docs: Iterable[Doc], stops: np.ndarray) -> Iterator[Doc]:

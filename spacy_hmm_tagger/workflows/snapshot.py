@@ -15,7 +15,7 @@ from .raw_text import PieceRunner
 from .ready_made import widen_tokenizer_cache
 
 # A Vocab never forgets a word, so a copy that has met this many new strings is replaced.
-MAX_NEW_STRINGS = 150_000
+MAX_NEW_STRINGS = 100_000
 
 
 @dataclass(frozen=True)
@@ -28,21 +28,27 @@ class Snapshot:
 
     @classmethod
     def of(cls, nlp: Language) -> "Snapshot":
-        """Take a snapshot. `nlp` becomes this process's copy of it."""
-        snapshot = cls(nlp.config.to_str(), nlp.to_bytes())
+        return cls(nlp.config.to_str(), nlp.to_bytes())
+
+    def restore(self) -> Language:
+        """A new copy of the pipeline. Let go of the old one first."""
+        gc.collect()  # a pipeline holds cycles, and two at once would be the peak
+        nlp = load_model_from_config(load_config_from_str(self.config))
+        return widen_tokenizer_cache(nlp.from_bytes(self.data))
+
+    def start_with(self, nlp: Language) -> "Snapshot":
+        """Make the original this process's first copy, to save restoring one."""
         with _lock:
             _copies.clear()
-            _copies[snapshot.key] = _Copy(nlp)
-        return snapshot
+            _copies[self.key] = _Copy(nlp)
+        return self
 
     def annotate(self, piece: Piece, format: str) -> Rendered:
         """Run this process's copy of the pipeline on a piece, and render the Docs in `format`."""
         with _lock:
             if self.key not in _copies or _copies[self.key].is_full():
                 _copies.clear()
-                gc.collect()  # a pipeline holds cycles, and two at once would be the peak
-                nlp = load_model_from_config(load_config_from_str(self.config))
-                _copies[self.key] = _Copy(widen_tokenizer_cache(nlp.from_bytes(self.data)))
+                _copies[self.key] = _Copy(self.restore())
             with _collector_paused():
                 return render(_copies[self.key].run(piece), format)
 

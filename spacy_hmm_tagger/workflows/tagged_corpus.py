@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import repeat
+from itertools import count, islice, repeat
 from pathlib import Path
 from typing import Any
 
 from ..analysis.corpus import Part, TaggedCorpus
 from ..corpora import read_pieces
 from ..corpora.pieces import Gold, Piece
+from ..corpora.readers.tagged import parse_tokens, split_tokens
 from ..corpora.reading import parse_record
 from ..errors import InputError
 
@@ -30,14 +31,16 @@ def read_tagged(
         return open_pipeline(model)
 
     def parts() -> Iterator[Part]:
+        rows = _Rows()
         for piece in read_pieces(path, **reading):
             if model is not None or piece.format not in _WORD_FORMATS:
-                yield _through_docs(piece, pipeline(), retag=model is not None)
+                gold, categories = _through_docs(piece, pipeline(), retag=model is not None)
+                yield Part(gold, piece.file, categories, rows.of_words(gold))
                 continue
             category = _category(piece.cats)
-            for record in piece.records:
-                if (gold := parse_record(record, piece)) and gold.words:
-                    yield Part(gold, piece.file, repeat(category, len(gold.offsets) - 1))
+            for gold, own_rows in rows.read(piece):
+                categories = [category] * (len(gold.offsets) - 1)
+                yield Part(gold, piece.file, categories, own_rows)
 
     corpus = TaggedCorpus(parts())
     if not len(corpus):
@@ -48,11 +51,42 @@ def read_tagged(
     return corpus
 
 
+class _Rows(dict[str, int]):
+    """Numbers a corpus's words. Equal `word/TAG` share a number, and so are parsed once."""
+
+    def __init__(self) -> None:
+        self._next = count()
+        self._new: list[str] = []
+        self._capitals = None
+
+    def __missing__(self, token: str) -> int:
+        self._new.append(token)
+        return self.setdefault(token, next(self._next))
+
+    def of_words(self, gold: Gold) -> list[int]:
+        return list(islice(self._next, len(gold.words)))
+
+    def read(self, piece: Piece) -> Iterator[tuple[Gold, list[int]]]:
+        """The words that have no number yet, and the numbers of all."""
+        if piece.format != "tagged":
+            golds = filter(None, map(parse_record, piece.records, repeat(piece)))
+            yield from ((gold, self.of_words(gold)) for gold in golds if gold.words)
+            return
+        for record in piece.records:
+            if record.data != self._capitals:  # this file's tags are spelt by another rule
+                self._capitals = record.data
+                self.clear()
+            tokens, offsets = split_tokens(record)
+            self._new = []
+            rows = list(map(self.__getitem__, tokens))
+            yield parse_tokens(self._new, offsets, record, piece), rows
+
+
 def _category(cats: dict[str, float]) -> str:
     return "+".join(label for label, value in cats.items() if value and value >= 0.5)
 
 
-def _through_docs(piece: Piece, nlp: Any, *, retag: bool) -> Part:
+def _through_docs(piece: Piece, nlp: Any, *, retag: bool) -> tuple[Gold, list[str]]:
     from ..analysis.annotations import Annotations
     from ..corpora import piece_docs, unannotated
 
@@ -67,4 +101,4 @@ def _through_docs(piece: Piece, nlp: Any, *, retag: bool) -> Part:
         for name, (strings, ids) in columns.items()
     }
     gold = Gold(spelt.pop("WORD"), sentences.offsets.tolist(), strings=spelt)
-    return Part(gold, piece.file, [categories[i] for i in found.doc_of[sentences.offsets[:-1]]])
+    return gold, [categories[i] for i in found.doc_of[sentences.offsets[:-1]]]

@@ -37,3 +37,21 @@ def test_the_docs_are_those_of_the_plain_pipeline(data, tmp_path):
     for piece in read_pieces(file, max_length=5000):
         expected = [doc.to_json() for doc in plain.pipe(piece_docs(piece, plain))]
         assert [doc.to_json() for doc in run(piece)] == expected
+
+
+def test_a_long_run_of_marks_reaches_the_tokenizer_in_short_parts(tmp_path):
+    text = "It can't be" + "!?" * 1000 + "so, see https://example.org/" + "a=b&" * 100 + "c."
+    (file := tmp_path / "shout.txt").write_text(text)
+    nlp, lengths = load("en"), []
+    search = nlp.tokenizer.suffix_search
+    nlp.tokenizer.suffix_search = lambda string: lengths.append(len(string)) or search(string)
+    (doc,) = PieceRunner(nlp)(next(read_pieces(file)))
+    assert doc.text == text and max(lengths) < 500
+    assert doc[2].norm_ == "not" and doc[-2].text.startswith("https")
+
+
+def test_only_others_components_get_every_lexical_attribute():
+    ours, mixed = load("en"), load("en")
+    mixed.add_pipe("entity_ruler")
+    shapes = [PieceRunner(nlp).nlp.make_doc("Snorfle")[0].shape_ for nlp in (ours, mixed)]
+    assert shapes == ["", "Xxxxx"]

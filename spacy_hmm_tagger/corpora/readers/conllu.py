@@ -18,7 +18,6 @@ N_COLUMNS = 10
 
 _NEW_DOC = r"(?i:# *newdoc\b)"
 _NOT_WORD_LINES = re.compile(r"(\n(?![0-9]+\t).*(?:\n(?![0-9]+\t).*)*)")
-_UNSET = {"_": ""}
 _IDS = [str(i) for i in range(1000)]
 
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
@@ -170,7 +169,7 @@ def words_of(rows: Rows) -> Gold:
 
 
 def _values(cells: list[str]) -> list[str]:
-    return list(map(_UNSET.get, cells, cells))
+    return ["" if cell == "_" else cell for cell in cells]
 
 
 def _parts_of_speech(rows: Rows) -> list[str]:

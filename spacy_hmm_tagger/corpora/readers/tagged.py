@@ -28,7 +28,7 @@ def _cut(source: Source, first_tags: set[str]) -> Iterator[Record]:
     return (record._replace(data=capitals) for record in cut_lines(source.lines()))
 
 
-def _split(record: Record) -> tuple[list[str], list[int]]:
+def split_tokens(record: Record) -> tuple[list[str], list[int]]:
     """What stands between spaces, and the sentences' bounds in it."""
     sentences = [tokens for line in record.text.split("\n") if (tokens := line.split())]
     return list(chain.from_iterable(sentences)), [0, *accumulate(map(len, sentences))]
@@ -39,7 +39,11 @@ def _numbered_lines(record: Record) -> Iterator[tuple[int, list[str]]]:
 
 
 def parse_tagged(record: Record, piece: Piece) -> Gold:
-    tokens, offsets = _split(record)
+    return parse_tokens(*split_tokens(record), record, piece)
+
+
+def parse_tokens(tokens: list[str], offsets: list[int], record: Record, piece: Piece) -> Gold:
+    """Some or all of a record's `word/TAG`."""
     parts = list(chain.from_iterable(map(str.rpartition, tokens, repeat("/"))))
     if not all(parts):
         token = tokens[parts.index("") // 3]
@@ -50,7 +54,7 @@ def parse_tagged(record: Record, piece: Piece) -> Gold:
 
 
 def parse_pairs(record: Record, piece: Piece) -> Gold:
-    tokens, offsets = _split(record)
+    tokens, offsets = split_tokens(record)
     if any(offset % 2 for offset in offsets):
         line = next(number for number, found in _numbered_lines(record) if len(found) % 2)
         message = "words and tags do not pair up. Follow every word with a tag, or _ for none."
@@ -71,5 +75,5 @@ def _check_alternation(record: Record, piece: Piece, tokens: list[str]) -> None:
 
 
 def parse_tokenized(record: Record, piece: Piece) -> Gold:
-    words, offsets = _split(record)
+    words, offsets = split_tokens(record)
     return Gold(words, offsets, spaces=[True] * (len(words) - 1) + [False])

@@ -10,10 +10,11 @@ from spacy.tokens import Doc
 from ..misc import CHUNK, ENTITY, escape_label, escape_spaces
 from ..pieces import CONLLU
 from .conllu_source import restore
-from .words import Words, join, strings
+from .words import Numerals, Words, join, strings
 
 _LINE_BREAK = re.compile(r"\s*[^\S \xa0\u2000-\u200a\u202f\u3000]\s*")
-_SMALL_NUMBERS = strings([str(i) for i in range(1000)])
+# A line break leads each row, which saves a column.
+_numbers, _line_starts = Numerals(), Numerals("\n")
 _SPACE_AFTER = strings(["SpaceAfter=No", ""])
 _GAPS = strings(["", " "])
 
@@ -58,33 +59,24 @@ def _render(docs: Sequence[Doc]) -> str:
         return ""
     firsts = np.repeat(words.offsets[:-1], np.diff(words.offsets))
     has_gap, spacing = _spacing(words)
-    ids = _numbers(np.arange(len(words)) - firsts + 1)
+    ids = _line_starts(np.arange(len(words)) - firsts + 1)
     ids[words.offsets[:-1]] = _sentence_starts(words, has_gap)
-    ends = strings(["\n"]).repeat(len(words))
-    ends[words.offsets[1:] - 1] = "\n\n"
     columns: list = [ids, *(words.spell(attr, _cell) for attr in (ORTH, LEMMA, POS, TAG))]
     if words.has(DEP) or words.has(MORPH):
         columns += [words.spell(MORPH, _features), *_tree(words, firsts), "\t_\t"]
     else:
         columns += ["\t_\t_\t_\t_\t"]
-    return join([*columns, *_misc(words, spacing), ends], len(words))
-
-
-def _numbers(values: np.ndarray) -> np.ndarray:
-    if values.max() < len(_SMALL_NUMBERS):
-        return _SMALL_NUMBERS[values]
-    return strings(list(map(str, values.tolist())))
+    return join([*columns, *_misc(words, spacing)], len(words))[2:] + "\n\n"
 
 
 def _sentence_starts(words: Words, has_gap: np.ndarray) -> list[str]:
-    """Each sentence's comments, and the number of its first word."""
+    """Each sentence's blank line and comments, and the number of its first word."""
     gaps = _GAPS[has_gap.astype(np.intp)]
     gaps[words.offsets[1:] - 1] = "\n"
     texts = join([words.spell(ORTH, _one_line), gaps], len(words)).split("\n")
-    starts = [f"# text = {text}\n1" for text in texts[:-1]]
-    for i in set(np.searchsorted(words.offsets, words.doc_offsets).tolist()) - {len(starts)}:
-        starts[i] = "# newdoc\n" + starts[i]
-    return starts
+    firsts = set(np.searchsorted(words.offsets, words.doc_offsets).tolist())
+    marks = ["# newdoc\n" if i in firsts else "" for i in range(len(texts) - 1)]
+    return [f"\n\n{mark}# text = {text}\n1" for mark, text in zip(marks, texts)]
 
 
 def _tree(words: Words, firsts: np.ndarray) -> list:

@@ -2,115 +2,153 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
+from json.encoder import encode_basestring as quoted
 from typing import Any
 
 import numpy as np
 from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc, Span
 
+from ...features.table import StringTable
+from ...pipeline.batch import Batch
 from ...pipeline.chunks import get_chunks
 from ...pipeline.relations import RELATIONS_KEY, get_relations
 from ..pieces import FIELDS, Phrase
-from .words import Words
+from .words import Numerals, Words, join, strings
+
+_Members = dict[str, str]
+"""An object whose values are JSON already. Joining text is far quicker than encoding dicts."""
+
+_KEYS = {ORTH: "text", TAG: "tag", POS: "pos", LEMMA: "lemma", MORPH: "morph", DEP: "dep"}
+_IOB = strings([f', "iob": "{value}"' for value in ("", "I", "O", "B")])
+_ID = Numerals('}, {"id": ')
+_START, _END, _HEAD = (Numerals(f', "{key}": ') for key in ("start", "end", "head"))
+_ROLES = ("subject", "object")
+_dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def doc_to_dict(doc: Doc) -> dict[str, Any]:
     """A Doc's text, tokens, sentences, spans, entities and categories, with character offsets."""
-    return next(_dicts([doc]))
+    return json.loads(_object(next(_members([doc]))))
 
 
 def render(docs: Sequence[Doc]) -> str:
-    rows = (_with_fields(found, doc) for found, doc in zip(_dicts(docs), docs))
-    text = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
+    rows = (_with_fields(found, doc) for found, doc in zip(_members(docs), docs))
+    text = "".join(f"{_object(row)}\n" for row in rows)
     for separator in "\x85\u2028\u2029":  # some readers break lines at these
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return text
 
 
-def _with_fields(found: dict[str, Any], doc: Doc) -> dict[str, Any]:
+def _object(members: _Members) -> str:
+    return (
+        "{" + ", ".join([f"{quoted(str(name))}: {value}" for name, value in members.items()]) + "}"
+    )
+
+
+def _array(items: Iterable[str]) -> str:
+    return f"[{', '.join(items)}]"
+
+
+def _with_fields(found: _Members, doc: Doc) -> _Members:
     """Add the fields of the row that the Doc came from, renaming any that has a name of ours."""
     fields = doc.user_data.get(FIELDS, {})
     kept = {}
     for name, value in fields.items():
-        if name in found and found[name] == value:
+        if name in found and json.loads(found[name]) == value:
             continue
         while name in found or name in kept:
             name = f"input_{name}"
-        kept[name] = value
+        kept[name] = _dumps(value)
     return kept | found
 
 
-def _dicts(docs: Sequence[Doc]) -> Iterator[dict[str, Any]]:
+class _Tokens:
+    """All the tokens of a batch, whitespace too, as parts of their JSON."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.columns = dict(zip(batch.attrs, batch.columns.T))
+        self._cells, self._is_set = {}, {}
+        for attr, key in _KEYS.items():
+            table = StringTable()
+            ids = table.index(batch.columns, batch.attrs.index(attr), batch.docs[0].vocab.strings)
+            values = ["" if attr == MORPH and x == "_" else x for x in table.strings]
+            self._cells[attr] = strings([f', "{key}": {quoted(x)}' for x in values])[ids]
+            self._is_set[attr] = strings(values).astype(bool)[ids]
+            if attr == ORTH:
+                self._texts = strings(values)[ids]
+                self._lengths = np.array(list(map(len, values)), np.int64)[ids]
+        self._gaps = strings(["", " "])[self.columns[SPACY].astype(np.intp)]
+        widths = self._lengths + self.columns[SPACY].astype(np.int64)
+        bounds, sizes = batch.doc_offsets[:-1], np.diff(batch.doc_offsets)
+        places = np.concatenate([[0], np.cumsum(widths)])
+        self.starts = places[:-1] - np.repeat(places[bounds], sizes)
+        self.ends = self.starts + self._lengths
+        self._ids = np.arange(len(widths)) - np.repeat(bounds, sizes)
+        self._parts = [
+            *(_ID(self._ids), self._cells[ORTH], _START(self.starts), _END(self.ends)),
+            *(self._cells[attr] for attr in (TAG, POS, LEMMA)),
+        ]
+
+    def text(self, part: slice) -> str:
+        return join([self._texts[part], self._gaps[part]], part.stop - part.start)
+
+    def json(self, part: slice) -> str:
+        cells: list = [column[part] for column in self._parts]
+        if self._is_set[MORPH][part].any():
+            cells.append(self._cells[MORPH][part])
+        if self._is_set[DEP][part].any():
+            heads = self._ids[part] + self.columns[HEAD][part].astype(np.int64)
+            cells += [self._cells[DEP][part], _HEAD(heads)]
+        # This tells a word outside entities from one that nobody has looked at.
+        if (iob := self.columns[ENT_IOB][part]).any():
+            cells.append(_IOB[iob.astype(np.intp)])
+        # Each token's first part closes the one before.
+        text = join(cells, part.stop - part.start).removeprefix("}, ")
+        return f"[{text}}}]" if text else "[]"
+
+
+def _members(docs: Sequence[Doc]) -> Iterator[_Members]:
     words = Words(docs)
-    batch, spellings = words.batch, docs[0].vocab.strings
-    columns = dict(zip(batch.attrs, batch.columns.T))
-    spelt = {}
-    for attr in (ORTH, TAG, POS, LEMMA, MORPH, DEP):
-        keys, ids = np.unique(columns[attr], return_inverse=True)
-        spelt[attr] = np.array([spellings[key] for key in keys.tolist()], object)[ids]
+    batch, tokens = words.batch, _Tokens(words.batch)
     firsts, lasts = batch.positions[words.offsets[:-1]], batch.positions[words.offsets[1:] - 1]
-    sentence_bounds = np.searchsorted(firsts, batch.doc_offsets)
+    bounds = zip(tokens.starts[firsts].tolist(), tokens.ends[lasts].tolist())
+    sentences = [f'{{"start": {start}, "end": {end}}}' for start, end in bounds]
+    sentence_bounds = np.searchsorted(firsts, batch.doc_offsets).tolist()
     for doc, (start, stop), (first, last) in zip(
         docs, pairwise(batch.doc_offsets), pairwise(sentence_bounds)
     ):
-        own = {attr: values[start:stop].tolist() for attr, values in spelt.items()}
-        found = _text_and_tokens(own, columns[SPACY][start:stop].tolist())
-        tokens = found["tokens"]
-        _add_syntax(tokens, own, columns[HEAD][start:stop])
-        found["sents"] = [
-            {"start": tokens[i - start]["start"], "end": tokens[j - start]["end"]}
-            for i, j in zip(firsts[first:last].tolist(), lasts[first:last].tolist())
-        ]
-        iob = columns[ENT_IOB][start:stop].tolist()
-        if any(iob):  # tells a word outside entities from one that nobody has looked at
-            for token, value in zip(tokens, iob):
-                token["iob"] = ("", "I", "O", "B")[value]
-        yield _add_spans(found, doc, has_ents=any(iob))
-
-
-def _text_and_tokens(own: dict[int, list[str]], spaces: list[int]) -> dict[str, Any]:
-    parts = [word + " " if space else word for word, space in zip(own[ORTH], spaces)]
-    rows = zip(own[ORTH], accumulate(map(len, parts), initial=0), own[TAG], own[POS], own[LEMMA])
-    tokens = [
-        {
-            "id": i,
-            "text": word,
-            "start": at,
-            "end": at + len(word),
-            "tag": tag,
-            "pos": pos,
-            "lemma": lemma,
+        part = slice(start, stop)
+        text = tokens.text(part)
+        yield {
+            "text": quoted(text),
+            "tokens": tokens.json(part),
+            "sents": _array(sentences[first:last]),
+            **_spans(doc, text, tokens, part),
         }
-        for i, (word, at, tag, pos, lemma) in enumerate(rows)
-    ]
-    return {"text": "".join(parts), "tokens": tokens}
 
 
-def _add_syntax(tokens: list[dict], own: dict[int, list[str]], heads: np.ndarray) -> None:
-    if set(own[MORPH]) - {"", "_"}:
-        for token, morph in zip(tokens, own[MORPH]):
-            token["morph"] = "" if morph == "_" else morph
-    if any(own[DEP]):
-        for token, dep, head in zip(tokens, own[DEP], heads.astype(np.int64).tolist()):
-            token.update(dep=dep, head=token["id"] + head)
+def _spans(doc: Doc, text: str, tokens: _Tokens, part: slice) -> _Members:
+    starts, ends = tokens.starts[part].tolist(), tokens.ends[part].tolist()
 
-
-def _add_spans(found: dict[str, Any], doc: Doc, has_ents: bool) -> dict[str, Any]:
-    text, tokens = found["text"], found["tokens"]
-
-    def describe(phrases: Iterable[Phrase]) -> list[dict[str, Any]]:
-        bounds = [(tokens[i]["start"], tokens[j - 1]["end"], x) for i, j, x in phrases if i < j]
-        return [{"start": i, "end": j, "label": x, "text": text[i:j]} for i, j, x in bounds]
+    def describe(phrases: Iterable[Phrase]) -> list[str]:
+        return [
+            f'{{"start": {i}, "end": {j}, "label": {quoted(label)}, "text": {quoted(text[i:j])}}}'
+            for i, j, label in [(starts[i], ends[j - 1], x) for i, j, x in phrases if i < j]
+        ]
 
     keys = [key for key in doc.spans if key != RELATIONS_KEY]
-    found["spans"] = {key: describe(get_chunks(doc, key)) for key in keys}
-    found["ents"] = describe(map(_phrase, doc.ents)) if has_ents else []
-    found["cats"] = {label: float(score) for label, score in doc.cats.items()}
-    for label, *ends in get_relations(doc):
-        subject, obj = describe(map(_phrase, ends))
-        found.setdefault("relations", []).append(
-            {"label": label, "subject": subject, "object": obj}
+    ents = doc.ents if tokens.columns[ENT_IOB][part].any() else ()
+    found = {
+        "spans": _object({key: _array(describe(get_chunks(doc, key))) for key in keys}),
+        "ents": _array(describe(map(_phrase, ents))),
+        "cats": _dumps({label: float(x) for label, x in doc.cats.items()}) if doc.cats else "{}",
+    }
+    if relations := get_relations(doc):
+        found["relations"] = _array(
+            _object({"label": quoted(label), **dict(zip(_ROLES, describe(map(_phrase, pair))))})
+            for label, *pair in relations
         )
     return found
 

@@ -1,7 +1,7 @@
 """The words of a batch of Docs as arrays of strings, which one `join` turns into text."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -15,6 +15,10 @@ from ...pipeline.batch import Batcher
 from ...pipeline.chunks import get_chunks
 from ..docs import BEGIN, INSIDE, UNKNOWN
 from ..pieces import CHUNKS_KEY
+
+_ATTRS = [SPACY, LEMMA, POS, TAG, MORPH, HEAD, DEP, ENT_IOB, ENT_TYPE]
+_MAX_CACHED = 30_000  # rare words are cheap to spell again
+_SMALL = 4096
 
 Spelling = Callable[[str], str]
 """How a format writes a value. It is called once per distinct value, so it must be a constant."""
@@ -32,11 +36,30 @@ def join(columns: Sequence[np.ndarray | str], n_rows: int) -> str:
     return "".join(cells.ravel().tolist())
 
 
+class Numerals:
+    """Spells an array of whole numbers from 0, each after `prefix`. Small ones are looked up."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+
+    @cached_property
+    def _small(self) -> np.ndarray:
+        return self._spell(range(_SMALL))
+
+    def _spell(self, values: Iterable[int]) -> np.ndarray:
+        return strings([f"{self._prefix}{value}" for value in values])
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        spelt, is_large = self._small.take(values, mode="clip"), values >= _SMALL
+        spelt[is_large] = self._spell(values[is_large].tolist())
+        return spelt
+
+
 class _Caches(threading.local):
     """What is remembered between batches. It is bounded, and never shows in the output."""
 
     def __init__(self) -> None:
-        self.batcher = Batcher([SPACY, LEMMA, POS, TAG, MORPH, HEAD, DEP, ENT_IOB, ENT_TYPE])
+        self.batcher = Batcher(_ATTRS, max_words=_MAX_CACHED)
         self.tables: dict[int, StringTable] = {}
         self.spellings: dict[tuple[int, Spelling], PerWord] = {}
 
@@ -73,7 +96,7 @@ class Words:
             ids, values = self.batch.sentences.ids, self.batch.sentences.words
         else:
             if attr not in _caches.tables:
-                _caches.tables[attr] = StringTable()
+                _caches.tables[attr] = StringTable(_MAX_CACHED)
             ids = self.batch.index(attr, _caches.tables[attr])
             values = _caches.tables[attr].strings
         if (attr, spelling) not in _caches.spellings:
