@@ -79,7 +79,7 @@ def _case(word: str) -> str:
 
 _BUILT_IN: dict[str, Callable[[Words], list[str]]] = {
     "bias": lambda w: ["word"] * len(w.words),
-    "word": lambda w: w.words,
+    "word": lambda w: list(map(spelling.compose, w.words)),
     "lower": lambda w: w.folded,
     "shape": lambda w: _shapes(w.words),
     "pattern": lambda w: _shapes(w.folded),

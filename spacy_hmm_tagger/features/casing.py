@@ -8,7 +8,7 @@ import numpy as np
 from .. import kernels
 from .cache import PerWord
 from .sentences import Sentences
-from .spelling import CASED, LOWER, UPPER, Spelling
+from .spelling import CASED, LOWER, UPPER, Spelling, compose
 
 # By the cases in a word: whether it has a capital, and its vote for ignoring its sentence's case.
 _VOTES = np.zeros((CASED + 1, 3), np.int8)
@@ -31,7 +31,9 @@ class CaseReader:
         cases = Spelling(words).all_kinds & CASED
         votes = _VOTES[cases]
         if mixed := np.flatnonzero(cases == CASED).tolist():
-            votes[mixed, 1], votes[mixed, 2] = self._judge(Spelling([words[i] for i in mixed]))
+            votes[mixed, 1], votes[mixed, 2] = self._judge(
+                Spelling([compose(words[i]) for i in mixed])
+            )
         return votes
 
     def __call__(self, sentences: Sentences) -> np.ndarray:

@@ -1,5 +1,8 @@
 """Lists of any length, kept end to end with their offsets."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
 
@@ -9,3 +12,11 @@ def list_items(lists: np.ndarray, list_offsets: np.ndarray) -> tuple[np.ndarray,
     lengths = list_offsets[lists + 1] - starts
     owners = np.repeat(np.arange(len(lists)), lengths)
     return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+
+
+def whole_lists(offsets: np.ndarray, n_items: int) -> Iterator[tuple[slice, np.ndarray]]:
+    """Runs of lists with about `n_items` items: each run's items, and its offsets from 0."""
+    cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], n_items))
+    for first, last in pairwise(sorted({*cuts.tolist(), len(offsets) - 1})):
+        bounds = offsets[first : last + 1]
+        yield slice(bounds[0], bounds[-1]), bounds - bounds[0]

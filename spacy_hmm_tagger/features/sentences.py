@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, compress, count, pairwise
+from itertools import accumulate, chain, compress, count
 from operator import not_
 
 import numpy as np
 
 from .. import kernels
+from .ragged import whole_lists
 
 
 @dataclass(slots=True)
@@ -37,10 +38,7 @@ class Sentences:
 
     def slices(self, n_words: int) -> Iterator[tuple[slice, "Sentences"]]:
         """Whole sentences, about `n_words` words at a time, each with its place in `ids`."""
-        cuts = np.searchsorted(self.offsets, np.arange(0, len(self.ids), n_words))
-        for first, last in pairwise(sorted({*cuts.tolist(), len(self.offsets) - 1})):
-            words = slice(self.offsets[first], self.offsets[last])
-            offsets = self.offsets[first : last + 1] - words.start
+        for words, offsets in whole_lists(self.offsets, n_words):
             others = {name: (text, ids[words]) for name, (text, ids) in self.annotations.items()}
             yield words, Sentences(self.words, self.ids[words], offsets, others)
 
@@ -53,6 +51,7 @@ def number(words: Iterable[str]) -> tuple[dict[str, int], np.ndarray]:
 
 _FULL_STOPS = ".!?。।！？｡॥؟۔"
 _CLOSERS = "\"')]}”’»」』）】"
+_BULLETS = frozenset("-*•–—·")
 _BLANK_LINE = re.compile("\n[^\n]*\n|\r[^\r]*\r|\u2029")
 _MAY_BREAK = frozenset(_FULL_STOPS + _CLOSERS)
 
@@ -63,7 +62,10 @@ def token_kinds(words: list[str]) -> np.ndarray:
     kinds = np.full(len(words), names.WORD, np.uint8)
     for i in compress(count(), map(not_, map(str.isalnum, words))):
         if (word := words[i]).isspace():
-            kinds[i] = names.BLANK_LINE if _BLANK_LINE.search(word) else names.SPACE
+            in_line = names.LINE_BREAK if "\n" in word or "\r" in word else names.SPACE
+            kinds[i] = names.BLANK_LINE if _BLANK_LINE.search(word) else in_line
+        elif word in _BULLETS:
+            kinds[i] = names.BULLET
         elif word[:1] in _MAY_BREAK:
             if not word.strip(_FULL_STOPS) and not word.startswith(".."):  # not an ellipsis
                 kinds[i] = names.FULL_STOP

@@ -18,6 +18,10 @@ UPPER, LOWER, DIGIT, HYPHEN, DOT, WEB, SYMBOL, UNCASED, HAN, HIRAGANA, KATAKANA,
 CASED = UPPER | LOWER
 
 _PUNCTUATION = {"-": HYPHEN, "‐": HYPHEN, ".": DOT, "@": WEB, "/": WEB}
+_PLAIN_PUNCTUATION = {
+    **dict.fromkeys(["``", "''", *"“”„«»"], '"'),
+    **dict(zip("-lrb- -rrb- -lsb- -rsb- -lcb- -rcb-".split(), "()[]{}")),
+}
 _SCRIPTS = {"CJK": HAN, "HIRAGANA": HIRAGANA, "KATAKANA": KATAKANA}
 _kind_of_code = np.zeros(0x110000, np.uint16)  # filled as characters turn up
 
@@ -37,12 +41,20 @@ def character_kind(character: str) -> int:
     return _PUNCTUATION.get(character, SYMBOL)
 
 
+def compose(word: str) -> str:
+    """The word as corpora spell it: accents composed with their letters, apostrophes straight."""
+    return word if word.isascii() else unicodedata.normalize("NFC", word).replace("’", "'")
+
+
 def fold(word: str) -> str:
-    """Lower case, in which a word in capitals and its usual spelling agree, in Turkish too."""
+    """Lower case, in which a word in capitals and its usual spelling agree, in Turkish too.
+
+    So do all double quotes, and brackets with the Penn Treebank's names for them.
+    """
     lower = word.lower()
-    if lower.isascii():
-        return lower
-    return lower.replace("i\u0307", "i").replace("ı", "i").replace("ß", "ss").replace("’", "'")
+    if not lower.isascii():
+        lower = compose(lower.replace("i\u0307", "i")).replace("ı", "i").replace("ß", "ss")
+    return _PLAIN_PUNCTUATION.get(lower, lower)
 
 
 class Spelling:
@@ -57,7 +69,7 @@ class Spelling:
 
     @cached_property
     def folded(self) -> "Spelling":
-        return Spelling([word.lower() if word.isascii() else fold(word) for word in self.words])
+        return Spelling(list(map(fold, self.words)))
 
     @cached_property
     def kinds(self) -> np.ndarray:

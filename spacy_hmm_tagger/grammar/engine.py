@@ -61,6 +61,7 @@ class Grammar:
         conditions = {c for test in tests_in(Series(tuple(patterns))) for c in test.conditions}
         spelt = {tag for c in conditions if c.attribute == MAIN for tag in c.regex.spellings}
         spelt -= {"", *self.labels}
+        self.spelt_tags = spelt
         self.attr = attr or ("POS" if spelt and spelt <= UPOS else "TAG")
         read = {
             self.attr if c.attribute == MAIN else c.attribute.upper()

@@ -6,7 +6,7 @@ from numpy import uint64 as index
 from .jit import kernel
 
 # What a token means for sentence breaks; `features.sentences.token_kinds` assigns these.
-WORD, SPACE, BLANK_LINE, FULL_STOP, CLOSER = range(5)
+SPACE, LINE_BREAK, BLANK_LINE, WORD, BULLET, FULL_STOP, CLOSER = range(7)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # spaCy's symbols have small consecutive ids
 
 
@@ -67,7 +67,7 @@ def split_sentences(
     columns: uint64 (n_tokens, n_columns), with SENT_START second.
     doc_offsets: int64 (n_docs + 1,).
     kinds: uint8, by word id.
-    at_blank_lines: break at a blank line even inside a Doc's own sentence.
+    at_blank_lines: break at a blank line even inside a Doc's own sentence, and at a list item.
     ids: int32 (n_tokens,); the words' ids move to its front.
     positions: int64 (n_tokens,); receives each word's token index.
     offsets: int64 (n_tokens + 1,); receives the sentences' bounds, in words.
@@ -81,16 +81,19 @@ def split_sentences(
             if columns[t, 1] != np.uint64(0):
                 has_own = True
                 break
-        is_first, after_stop = True, False
+        is_first, after_stop, starts_line = True, False, False
         for t in range(start, stop):
             kind = kinds[ids[t]]
             if columns[t, 1] == np.uint64(1):
                 is_first = True
             if kind == BLANK_LINE and (at_blank_lines or not has_own):
                 is_first = True
-            if kind == SPACE or kind == BLANK_LINE:  # noqa: SIM109 (a tuple compiles slower)
+            if kind == BULLET and starts_line and at_blank_lines:
+                is_first = True
+            starts_line = kind == LINE_BREAK
+            if kind < WORD:
                 continue
-            if is_first or (after_stop and kind == WORD and not has_own):
+            if is_first or (after_stop and kind < FULL_STOP and not has_own):
                 offsets[n_sentences] = n_words
                 n_sentences += 1
                 is_first = after_stop = False

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import kernels
+from ..features.ragged import list_items
 from ..features.sentences import Sentences
 from .n_best import best_paths
 from .tagging import Pins, TagModel
@@ -170,21 +171,19 @@ def apply_pins(
 
     state_of: int32 (n_labels,), the state to use for a label that the word never has.
     """
-    starts = candidates.list_offsets[candidates.lists]
-    counts = candidates.list_offsets[candidates.lists + 1] - starts
-    words = np.repeat(np.arange(len(counts)), counts)
-    index = np.arange(len(words)) + (starts - np.cumsum(counts) + counts)[words]
+    n_words = len(candidates.lists)
+    words, index = list_items(candidates.lists, candidates.list_offsets)
     rows = pins.rows[words]
     keep = (rows < 0) | pins.allowed[rows, label_of[candidates.states[index]]]
     words, index = words[keep], index[keep]
 
-    bare = np.flatnonzero(np.bincount(words, minlength=len(counts)) == 0)
+    bare = np.flatnonzero(np.bincount(words, minlength=n_words) == 0)
     which, labels = pins.allowed[pins.rows[bare]].nonzero()
     words = np.concatenate([words, bare[which]])
     order = np.argsort(words, kind="stable")
     return Candidates(
-        np.arange(len(counts), dtype=np.int32),
-        np.searchsorted(words[order], np.arange(len(counts) + 1)),
+        np.arange(n_words, dtype=np.int32),
+        np.searchsorted(words[order], np.arange(n_words + 1)),
         np.concatenate([candidates.states[index], state_of[labels]])[order],
         np.concatenate([candidates.scores[index], np.zeros(len(labels), np.float32)])[order],
     )

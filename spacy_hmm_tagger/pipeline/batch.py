@@ -90,7 +90,8 @@ class Batcher:
     """Turns Docs into a `Batch`. This is the one definition of words and sentences.
 
     attrs: the attributes to read, besides the text and the sentence starts.
-    at_blank_lines: break at a blank line even inside one of the Doc's own sentences.
+    at_blank_lines: break at a blank line even inside one of the Doc's own sentences, and before
+        the bullet of a list item.
     max_words: the bound on the word types that are remembered between batches.
     """
 

@@ -16,6 +16,9 @@ from ..models.tagging import MAX_LABELS, UNLABELLED, Label, LabelledSentences
 from ..models.tagsets import builtin_tag_map
 from .batch import Batcher, in_batches, join_sentences
 
+_POS_SLOTS = 32  # more than spaCy has parts of speech
+_FEWEST_TAGS = 5  # fewer words may look like tags by chance
+
 # Sentences, the distinct labels as the corpus has them, and each word's index into those.
 _Corpus = tuple[Sentences, list[Label], np.ndarray]
 
@@ -40,6 +43,11 @@ def read_gold_tags(
             f"The corpus has {len(labels):,} different tags, and '{component}' takes up to "
             f"{MAX_LABELS:,}. Are the word and tag columns swapped?"
         )
+    if len(labels) > len(sentences.words) >= _FEWEST_TAGS and builtin_tag_map(sentences.words):
+        raise InputError(
+            f"The corpus's words look like tags ({', '.join(sentences.words[:4])}), and its tags "
+            "like words. Are the word and tag columns swapped?"
+        )
     number = {label: i for i, label in enumerate(labels)}
     gold = np.array([number.get(label, UNLABELLED) for label in completed], np.int32)[index]
     return LabelledSentences(sentences, gold, labels)
@@ -59,9 +67,6 @@ def _from_docs(docs: Iterable[Doc]) -> _Corpus:
         for pair in np.flatnonzero(seen).tolist()
     ]
     return join_sentences(parts), found, (np.cumsum(seen, dtype=np.int32) - 1)[pair_of_word]
-
-
-_POS_SLOTS = 32  # more than spaCy has parts of speech
 
 
 def _from_pairs(sentences: Iterable[Sequence[tuple[str, str | None]]]) -> _Corpus:

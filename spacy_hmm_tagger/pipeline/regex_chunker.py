@@ -1,5 +1,8 @@
 """The chunker that runs a grammar."""
 
+import warnings
+from collections.abc import Collection
+
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
@@ -9,6 +12,7 @@ from ..grammar.builtin import BUILTIN, builtin_name
 from ..grammar.engine import Grammar
 from ..grammar.languages import head_side
 from ..grammar.syntax import Rule
+from ..models.tagsets import UPOS
 from .base import Component, Scorer
 from .batch import Batch
 from .chunk_writer import ChunkWriter, chunks_by_doc
@@ -56,6 +60,17 @@ class RegexChunker(Component):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.grammar.labels)
+
+    def warn_of_unknown_tags(self, tags: Collection[str]) -> None:
+        """Name what looks like a slip in a grammar that is to match these `tag_` values."""
+        unknown = self.grammar.spelt_tags - set(tags) if self.grammar.attr == "TAG" else set()
+        if any(tag.upper() in UPOS or tag.upper() in tags for tag in unknown):
+            warnings.warn(
+                f"'{self.name}' matches its grammar against token.tag_, but the tagger never gives "
+                f"{', '.join(sorted(unknown))}. Check the spelling and letter case. A grammar is "
+                "matched against token.pos_ only if all its tags are UPOS.",
+                stacklevel=2,
+            )
 
     def _find(self, docs: list[Doc]) -> tuple[Batch, np.ndarray]:
         batch, columns = self._read(docs)

@@ -43,6 +43,9 @@ def make_regex_chunker(
         scorer=scorer,
     )
     keep_setting(nlp, name, "grammar", grammar)
+    for earlier, tags in nlp.pipe_labels.items() if grammar else ():
+        if tags and "token.tag" in nlp.get_pipe_meta(earlier).assigns:
+            chunker.warn_of_unknown_tags(tags)
     return chunker
 
 

@@ -57,7 +57,7 @@ def test_naive_bayes_matches_scikit_learn(train, test, ngram, binary, alpha):
     peer = MultinomialNB(alpha=alpha).fit(vectorizer.fit_transform(train), gold)
     expected = peer.predict_proba(vectorizer.transform(test))
     np.testing.assert_allclose(probabilities(ours, test), expected, atol=1e-9, rtol=0)
-    names = map(ours.model.vocabulary.name, range(len(ours.model.weights)))
+    names = map(ours.learnt.vocabulary.name, range(len(ours.learnt.weights)))
     assert sorted(names) == list(vectorizer.get_feature_names_out())
 
 

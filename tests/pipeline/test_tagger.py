@@ -45,8 +45,8 @@ def trained(request, sample):
         ("The old ferry left a wake.", "DT JJ NN VBD DT NN ."),
         ("The snorfle sat on the mat .", "DT NN VBD IN DT NN ."),
         ("She was glorping blickly .", "PRP VBD VBG RB ."),
-        ("THE DOGS BARKED.", "DT NNS VBD ."),
-        ("The Dogs Barked.", "DT NNS VBD ."),
+        ("THE DOGS RAN AWAY.", "DT NNS VBD RB ."),
+        ("The Dogs Ran Away.", "DT NNS VBD RB ."),
         ("i saw john in london", "PRP VBD NNP IN NNP"),
     ],
 )
@@ -55,8 +55,9 @@ def test_bundled_english(bundled, text, expected):
 
 
 @pytest.mark.parametrize("text", ["THE DOGS BARKED", "The Dogs Barked"])
-def test_the_hmm_does_without_a_full_stop(text):
+def test_capitals_make_no_names_of_unknown_words(text):
     assert tags(english()(text)) == "DT NNS VBD"
+    assert tags(english("crf_tagger")(text)).startswith("DT NNS VB")
 
 
 def test_whitespace_is_tagged_apart_and_changes_nothing(trained):
@@ -141,6 +142,15 @@ def test_pos_comes_from_a_map_where_the_corpus_has_none(pairs, config, expected)
     assert [token.pos_ for token in doc] == expected
 
 
+@pytest.mark.parametrize("factory", ["hmm_tagger", "crf_tagger"])
+def test_typed_text_finds_the_corpus_spelling(factory):
+    words = ["-LRB-", "Việt", "l'", "``", "và", "-RRB-"]
+    corpus = [[(word, f"T{i}")] for i, word in enumerate(words)] * 20
+    tagger = spacy.blank("xx").add_pipe(factory).fit(corpus)
+    typed = ["(", "Vie\u0323\u0302t", "l’", "“", "va\u0300", ")"]
+    assert [tagger.n_best([word], 1)[0].tags for word in typed] == [[f"T{i}"] for i in range(6)]
+
+
 def test_a_corpus_of_pos_alone_with_a_gap():
     nlp = spacy.blank("xx")
     gold = Doc(nlp.vocab, words=["owls", "often", "hunt"], pos=["NOUN", "", "VERB"])
@@ -156,6 +166,10 @@ def test_a_corpus_of_pos_alone_with_a_gap():
         ([spacy.blank("xx")("no tags")], "no tagged words"),
         (OWLS[0], "Sentence 1"),
         ([[("w", f"t{i}") for i in range(2001)]], "swapped"),
+        (
+            [list(zip("DT JJ NN VBD DT NN .".split(), "the old ferry left a wake .".split()))],
+            "swapped",
+        ),
     ],
 )
 def test_a_bad_corpus_is_refused_and_the_model_stays(corpus, message):

@@ -1,5 +1,6 @@
 """Each word's candidate states and their emission scores, log P(word | state) up to a constant."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,8 @@ _PRIOR_POWER = 0.9
 class CountedEmissions:
     """The textbook's: a known word has the labels it was seen with, an unknown word any label."""
 
-    def __init__(self, counts: Counts, *, capitals: bool, lowercase: bool) -> None:
-        self._lowercase = lowercase
+    def __init__(self, counts: Counts, *, capitals: bool, spell: Callable[[str], str]) -> None:
+        self._spell = spell
         self._index = {word: i for i, word in enumerate(counts.words)}
         own_words = {word: i for i, word in enumerate(counts.own_words)}
         groups = word_groups(Spelling(counts.words), own_words, capitals)
@@ -43,7 +44,7 @@ class CountedEmissions:
         self._lists = PerWord(self._find)
 
     def _find(self, words: list[str]) -> np.ndarray:
-        spellings = map(fold, words) if self._lowercase else words
+        spellings = map(self._spell, words)
         unknown = len(self._pool[0]) - 2
         return np.array([self._index.get(word, unknown) for word in spellings], np.int32)
 
@@ -58,8 +59,8 @@ class GuessedEmissions:
     says nothing. `kernels.hmm.emissions` has the formulas.
     """
 
-    def __init__(self, counts: Counts, *, capitals: bool, lowercase: bool) -> None:
-        self._capitals, self._lowercase = capitals, lowercase
+    def __init__(self, counts: Counts, *, capitals: bool, spell: Callable[[str], str]) -> None:
+        self._capitals, self._spell = capitals, spell
         self._state_of = counts.state_table()
         state_counts = np.maximum(counts.state_counts(), 1)
         self._log_priors = _PRIOR_POWER * np.log(state_counts / state_counts.sum())
@@ -112,7 +113,7 @@ class GuessedEmissions:
         self._own_group[own_rows] = (FIRST_OWN + np.arange(len(own_rows))) * (own_rows > 0)
 
     def _list_candidates(self, words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        spelling = Spelling(words).folded if self._lowercase else Spelling(words)
+        spelling = Spelling(list(map(self._spell, words)))
         n_lists = 2 * len(words)
         affix_rows = self._affixes.find(_affix_keys(spelling)) + np.int32(1)
         word_rows = np.repeat(self._folded.find(spelling.folded), 4)
@@ -145,7 +146,7 @@ class GuessedEmissions:
         return (lower > 0) * np.where(agrees, 1, -1), own == 0
 
     def candidates(self, sentences: Sentences) -> Candidates:
-        lists = 2 * sentences.ids + 1 if self._lowercase else self._readings(sentences)
+        lists = 2 * sentences.ids + 1 if self._spell is fold else self._readings(sentences)
         return Candidates(lists, *self._lists(sentences.words))
 
 

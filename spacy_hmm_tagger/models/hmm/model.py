@@ -1,5 +1,6 @@
 """The hidden Markov model's settings, and the model that they make."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ...errors import check_choice, check_flag, check_range
 from ...features.sentences import Sentences, number
-from ...features.spelling import fold
+from ...features.spelling import compose, fold
 from ...serialize import Saved
 from ..lattice import Candidates, LatticeModel, apply_pins
 from ..tagging import Label, LabelledSentences, Pins, TagTrainer, label_fields, restore_labels
@@ -42,11 +43,15 @@ class HMM(TagTrainer):
         """Add-one smoothing cannot support more states than labels."""
         return self.smoothing != "add_one"
 
+    @property
+    def spell(self) -> Callable[[str], str]:
+        """How the model writes a word."""
+        return fold if self.lowercase else compose
+
     def fit(self, corpus: LabelledSentences) -> "HiddenMarkovModel":
-        if self.lowercase:
-            index, ids = number(map(fold, corpus.sentences.words))
-            folded = Sentences(list(index), ids[corpus.sentences.ids], corpus.sentences.offsets)
-            corpus = replace(corpus, sentences=folded)
+        index, ids = number(map(self.spell, corpus.sentences.words))
+        spelt = Sentences(list(index), ids[corpus.sentences.ids], corpus.sentences.offsets)
+        corpus = replace(corpus, sentences=spelt)
         n_own_words = self.lexical_words if self.refines_states else 0
         counts = Counts.of(corpus, n_own_words=n_own_words, capitals=self.refines_states)
         return HiddenMarkovModel(self, corpus.labels, counts)
@@ -67,9 +72,7 @@ class HiddenMarkovModel(LatticeModel):
         add_one = settings.smoothing == "add_one"
         self.transitions = estimate_transitions(counts, ngram=settings.ngram, add_one=add_one)
         emissions = GuessedEmissions if settings.unknown == "suffix" else CountedEmissions
-        self._emissions = emissions(
-            counts, capitals=settings.refines_states, lowercase=settings.lowercase
-        )
+        self._emissions = emissions(counts, capitals=settings.refines_states, spell=settings.spell)
         # The textbook's scores are sharper, and its Viterbi is all but exact at this width.
         self.beam = 4.5 if settings.unknown == "suffix" else 15.0
         by_count = np.argsort(counts.state_counts(), kind="stable")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import check_flag
+from ...features.spelling import compose
 from ...serialize import Saved
 from ..base import Model, Trainer
 from .casing import Casing
@@ -33,7 +34,9 @@ class LemmaTable(Model):
         tagged: dict[tuple[str, str], int] = {}
         for entry, count in counts.items():
             word, tag, pos, lemma = entry
-            self._entries.setdefault(casing.lower(word) if rules else word, []).append(entry)
+            self._entries.setdefault(casing.lower(compose(word)) if rules else word, []).append(
+                entry
+            )
             lemmas.setdefault(pos, set()).add(casing.lower(lemma))
             tagged[tag, pos] = tagged.get((tag, pos), 0) + count
         self._lemmas_of_pos = {**lemmas, "": set().union(*lemmas.values())}
@@ -44,6 +47,9 @@ class LemmaTable(Model):
         if self._rules is None:
             entries = self._entries.get(word)
             return self._commonest(entries) if entries else word
+        if not word.isascii() and (usual := compose(word)) != word:
+            lemma = self.lemma(usual, tag, pos)
+            return word if lemma == usual else lemma
         if not pos or pos not in self._lemmas_of_pos:
             pos = self._pos_of_tag.get(tag, "")
         lower = self.casing.lower(word)
@@ -61,7 +67,7 @@ class LemmaTable(Model):
 
     def seen(self, word: str) -> list[Entry]:
         """The entries among which `lemma` chooses for this word; none if it is new."""
-        return self._entries.get(self.casing.lower(word) if self._rules else word, [])
+        return self._entries.get(self.casing.lower(compose(word)) if self._rules else word, [])
 
     def _commonest(self, entries: list[Entry]) -> str:
         if len(entries) == 1:

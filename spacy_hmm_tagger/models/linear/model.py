@@ -13,13 +13,12 @@ from ...features.keys import KeyIndex
 from ...features.sentences import Sentences
 from ...serialize import Saved
 from ..lattice import Candidates, Lattice, LatticeModel, Transitions
-from ..tagging import Label, Pins, label_fields, restore_labels
+from ..tagging import NO_PINS, Label, Pins, label_fields, restore_labels
 from .scorer import Scorer
 from .weights import Weights
 
 MAX_CANDIDATES = 16
 _NONE = np.empty(0, np.int32)
-_NO_PINS = Pins(_NONE, np.empty((0, 0), bool))
 
 
 @dataclass(frozen=True)
@@ -86,14 +85,14 @@ class LinearModel(LatticeModel):
         return self._readings(sentences) if self.decoding.reads_case else 2 * sentences.ids
 
     def _list(self, sentences: Sentences, pins: Pins | None, margin: float) -> Candidates:
-        pins = pins or _NO_PINS
+        pins = pins or NO_PINS
         parts = [
             list_labels(
                 scores,
                 self._outputs_of,
                 margin,
                 MAX_CANDIDATES,
-                Pins(pins.rows[first : first + len(scores)], pins.allowed),
+                pins.part(slice(first, first + len(scores))),
             )
             for first, scores in self._scorer(sentences, self.readings(sentences))
         ] or [(np.empty(0, np.int64), _NONE, np.empty(0, np.float32))]
@@ -160,7 +159,7 @@ def list_labels(
     outputs_of: np.ndarray,
     margin: float,
     longest: int,
-    pins: Pins = _NO_PINS,
+    pins: Pins = NO_PINS,
     gold: np.ndarray = _NONE,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The number of each word's candidates, their labels and their scores."""

@@ -10,6 +10,7 @@ from ...features.casing import CaseReader
 from ...features.extractor import Extractor
 from ...features.keys import KeyIndex
 from ...features.lexicon import MAX_CLASSES, learn_lexicon
+from ...features.ragged import list_items, whole_lists
 from ...features.sentences import number
 from ...features.templates import Template
 from ..tagging import UNLABELLED, LabelledSentences
@@ -28,20 +29,14 @@ class Examples(NamedTuple):
 
     def take(self, sentences: np.ndarray) -> "Examples":
         """A copy of some sentences, in the order given."""
-        starts = self.offsets[sentences]
-        lengths = self.offsets[sentences + 1] - starts
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
-        words = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+        owners, words = list_items(sentences, self.offsets)
+        offsets = np.searchsorted(owners, np.arange(len(sentences) + 1))
         return Examples(self.rows.take(words, axis=0), self.gold[words], offsets)
 
     def batches(self, n_words: int) -> Iterator["Examples"]:
         """Views of whole sentences, about `n_words` words at a time."""
-        cuts = np.searchsorted(self.offsets, np.arange(0, len(self.gold), n_words))
-        bounds = sorted({*cuts.tolist(), len(self.offsets) - 1})
-        for first, last in zip(bounds, bounds[1:]):  # noqa: RUF007
-            offsets = self.offsets[first : last + 1]
-            words = slice(offsets[0], offsets[-1])
-            yield Examples(self.rows[words], self.gold[words], offsets - words.start)
+        for words, offsets in whole_lists(self.offsets, n_words):
+            yield Examples(self.rows[words], self.gold[words], offsets)
 
 
 class TrainingSet:
