@@ -147,6 +147,8 @@ def _records(
 ) -> Iterator[Record]:
     names, text_index = layout.names, layout.names.index(text_column)
     for line, row in _rows(source, layout):
+        if len(names) > 1 and row == ["```"]:  # closes a table that was pasted from Markdown
+            continue
         if any(map(str.strip, row[len(names) :])) or len(row) <= text_index:
             raise _wrong_width(source, layout, line, row)
         if len(names) > 1 and row == names:  # joined files repeat the header
