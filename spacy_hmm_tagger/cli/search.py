@@ -1,5 +1,6 @@
 """The `search` command."""
 
+import re
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _PHRASES = 20
 _CONTEXT_WIDTH = 32
+_SMALL_TAG = re.compile(r"<[a-z][^=>]*>")
 
 
 @reads_corpus
@@ -61,6 +63,8 @@ def command(
     if not matches:
         tags = " ".join(islice(Stats(tagged, matches.attr).tags(), _PHRASES))
         tell(plain(f"No match. The corpus's commonest tags are: {tags}"))
+        if tags.isupper() and _SMALL_TAG.search(pattern):
+            tell("Its tags are read in capitals: write them so in the pattern.")
     if concordance and as_json:
         print_json([hit._asdict() for hit in islice(matches.concordance(), top)])
     elif concordance:

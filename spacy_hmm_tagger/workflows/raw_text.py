@@ -36,7 +36,8 @@ class PieceRunner:
         self._seen = np.zeros(_SEEN_SLOTS, bool)
         self._n_unfilled = 0
         self._replaced: list[str] = []
-        _drop_unused_attrs(nlp)
+        if is_all_ours(nlp):
+            _drop_unused_attrs(nlp.vocab)
         first: Any
         for name, first in nlp.pipeline[:1]:
             if type(first) is Sentencizer and not first.overwrite:
@@ -44,7 +45,9 @@ class PieceRunner:
                 self._stops = np.array(sorted(map(get_string_id, first.punct_chars)), np.uint64)
 
     def __call__(self, piece: Piece) -> Iterator[Doc]:
-        if piece.format in ("text", "csv", "jsonl", "folders") and not piece.options.tokenized:
+        is_raw = piece.format in ("text", "csv", "jsonl", "folders") and not piece.options.tokenized
+        vocab: Any = self.nlp.vocab
+        if is_raw and not vocab.in_memory_zone:  # where the tokenizer caches nothing
             self._fill_cache(" ".join(record.text for record in piece.records))
         docs = piece_docs(piece, self.nlp)
         if piece.format != "text":
@@ -84,15 +87,16 @@ def _show(tokenizer: Tokenizer, strings: list[str]) -> None:
         tokenizer(" ".join(plain[start : start + _PLAIN_AT_ONCE]))
 
 
-def _drop_unused_attrs(nlp: Language) -> None:
-    """Shapes, affixes and flags are half the cost of a new word. Others' code may read them."""
+def is_all_ours(nlp: Language) -> bool:
+    """Whether the pipeline runs no code but ours and spaCy's tokenizer and sentencizer."""
     parts = [nlp.tokenizer, *(component for _, component in nlp.pipeline)]
     kinds = {type(part) for part in parts} - {Tokenizer, Sentencizer}
-    if all(kind.__module__.partition(".")[0] == _PACKAGE for kind in kinds):
-        vocab: Any = nlp.vocab
-        vocab.lex_attr_getters = {
-            a: f for a, f in vocab.lex_attr_getters.items() if a in _USED_ATTRS
-        }
+    return all(kind.__module__.partition(".")[0] == _PACKAGE for kind in kinds)
+
+
+def _drop_unused_attrs(vocab: Any) -> None:
+    """Shapes, affixes and flags are half the cost of a new word."""
+    vocab.lex_attr_getters = {a: f for a, f in vocab.lex_attr_getters.items() if a in _USED_ATTRS}
 
 
 def mark_sentences(docs: Iterable[Doc], stops: np.ndarray) -> Iterator[Doc]:

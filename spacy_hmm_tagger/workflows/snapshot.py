@@ -11,11 +11,15 @@ from spacy.language import Language
 from spacy.util import load_config_from_str, load_model_from_config
 
 from ..corpora import Piece, Rendered, render
-from .raw_text import PieceRunner
+from .raw_text import PieceRunner, is_all_ours
 from .ready_made import widen_tokenizer_cache
 
 # A Vocab never forgets a word, so a copy that has met this many new strings is replaced.
 MAX_NEW_STRINGS = 100_000
+# Our own components also work in a memory zone, so their copy keeps the words that it met first,
+# which are the common ones, and forgets the rest. It is replaced far later: the text may have
+# changed its subject by then, and spaCy's tables keep a mark for each string that they forget.
+MAX_KEPT_STRINGS, MAX_FORGOTTEN_STRINGS = 60_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -50,17 +54,28 @@ class Snapshot:
                 _copies.clear()
                 _copies[self.key] = _Copy(self.restore())
             with _collector_paused():
-                return render(_copies[self.key].run(piece), format)
+                return _copies[self.key].annotate(piece, format)
 
 
 class _Copy:
     def __init__(self, nlp: Language) -> None:
-        self.run = PieceRunner(nlp)
-        self._strings = nlp.vocab.strings
-        self._max_strings = len(self._strings) + MAX_NEW_STRINGS
+        self._run, self._vocab, self._can_forget = PieceRunner(nlp), nlp.vocab, is_all_ours(nlp)
+        self._n_first, self._n_forgotten = len(nlp.vocab.strings), 0
+
+    def _n_new(self) -> int:
+        return len(self._vocab.strings) - self._n_first
 
     def is_full(self) -> bool:
-        return len(self._strings) > self._max_strings
+        return self._n_new() > MAX_NEW_STRINGS or self._n_forgotten > MAX_FORGOTTEN_STRINGS
+
+    def annotate(self, piece: Piece, format: str) -> Rendered:
+        n_kept = self._n_new()
+        if not self._can_forget or n_kept <= MAX_KEPT_STRINGS:
+            return render(self._run(piece), format)
+        with self._vocab.memory_zone():
+            rendered = render(self._run(piece), format)
+            self._n_forgotten += self._n_new() - n_kept
+        return rendered
 
 
 _lock = Lock()

@@ -87,3 +87,9 @@ def test_start_up_stays_light(command, spared):
 def test_explain_refuses_an_unknown_encoding(run):
     result = run("explain", "en", "-", "--encoding", "klingon", stdin="Rain fell.")
     assert result.status == 1 and "cp1252" in result.err
+
+
+def test_search_says_that_tags_are_in_capitals(run, tmp_path):
+    (file := tmp_path / "a.tagged").write_text("The/at cat/nn tried/vbd to/to fish/vb\n")
+    assert "in capitals" in run("search", "<vb.*><to>", file).err
+    assert "in capitals" not in run("search", '<lower="dog">', file).err

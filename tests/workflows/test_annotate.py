@@ -61,6 +61,19 @@ def test_a_pipeline_that_has_met_many_words_is_renewed(texts, expected, tmp_path
     assert (tmp_path / "all.conllu").read_bytes() == expected
 
 
+@pytest.mark.parametrize("max_forgotten", [100, 10**6])
+def test_forgetting_rare_words_changes_no_byte(
+    texts, expected, tmp_path, monkeypatch, max_forgotten
+):
+    loads, restore = [], snapshot.Snapshot.restore
+    monkeypatch.setattr(snapshot.Snapshot, "restore", lambda s: loads.append(s) or restore(s))
+    monkeypatch.setattr(snapshot, "MAX_KEPT_STRINGS", 0)
+    monkeypatch.setattr(snapshot, "MAX_FORGOTTEN_STRINGS", max_forgotten)
+    annotate(texts, tmp_path / "all.conllu")
+    assert bool(loads) == (max_forgotten == 100)
+    assert (tmp_path / "all.conllu").read_bytes() == expected
+
+
 def test_a_rerun_after_a_kill_completes_the_folder(texts, expected, tmp_path):
     command = [sys.executable, "-m", "spacy_hmm_tagger", "tag", texts, "-o", tmp_path, "-j", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
