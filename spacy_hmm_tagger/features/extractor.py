@@ -48,7 +48,7 @@ class Extractor:
         self.case_sensitive = np.array(
             [any(name in CASE_SENSITIVE for name, _ in t.parts) for t in templates], bool
         )
-        self.has_case = bool(self.case_sensitive.any())
+        self.case_columns = np.flatnonzero(self.case_sensitive)
         self.salts = string_keys([str(template) for template in templates])
         # (template, part) -> column, offset; column -1 after the last part
         self.parts = np.full((len(templates), MAX_PARTS + 1, 2), -1, np.int64)

@@ -5,12 +5,14 @@ and float. A row as long as the number of outputs is dense, in order. Row -1 sta
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64 as index
 
 from .jit import kernel, prefetch
 
 STEP = np.float32(1 / 256)  # finished weights are multiples of this, and fit int16
 _LINE = 16  # floats in a line of the CPU's cache
+_COLUMN = 4095  # a mask that holds the number of any output
 OUTSIDE = 1  # the value of every attribute beyond the ends of a sentence
 
 
@@ -87,37 +89,52 @@ def sum_window(
     readings: np.ndarray,
     offsets: np.ndarray,
     first: int,
-    window: np.ndarray,
+    last: int,
+    reach: int,
     by_reading: np.ndarray,
     outside: np.ndarray,
     scores: np.ndarray,
 ) -> None:
-    """Sum what the words around each word say of it, for the words from `first` on.
+    """Add to the scores of the words first:last what the words within `reach` say of them.
 
-    readings: int32 (n_words,), rows of `by_reading`. window: int64 (n_window,), word offsets.
-    by_reading: int16 (n_readings, n_window, n_outputs), in units of STEP.
-    outside: the same beyond the sentence, for an even and for an odd reading.
-    scores: float32 (any, n_outputs); the sums are added to it.
+    readings: int32 (n_words,), rows of `by_reading`.
+    by_reading: int16 (n_readings, (2 * reach + 1) * n_outputs), in units of STEP: what a word says
+        of each word from `reach` before it to `reach` after. So one loop adds it all.
+    outside: the same for a place beyond the sentence, for an even and for an odd reading.
+    scores: float32 ((last - first) * n_outputs,).
     """
-    n_outputs = index(scores.shape[1])
-    size = len(window) * scores.shape[1]
-    s = 0
-    for i in range(index(len(scores))):
-        t = first + np.int64(i)
-        while offsets[s + 1] <= t:
-            s += 1
-        if t + 6 < len(readings):
-            for j in range(0, size, 2 * _LINE):
-                prefetch(by_reading, readings[t + 6] * size + j)
-        for w in range(index(len(window))):
-            if offsets[s] <= t + window[w] < offsets[s + 1]:
-                reading = index(readings[t + window[w]])
-                for output in range(n_outputs):
-                    scores[i, output] += STEP * np.float32(by_reading[reading, w, output])
-            else:
-                caseless = readings[t] % 2
-                for output in range(n_outputs):
-                    scores[i, output] += STEP * np.float32(outside[caseless, w, output])
+    size = by_reading.shape[1]
+    n_outputs = size // (2 * reach + 1)
+    for s in range(len(offsets) - 1):
+        start, stop = max(offsets[s], first), min(offsets[s + 1], last)
+        for t in range(start - reach, stop + reach if start < stop else 0):
+            for j in range(0, size if t + 8 < len(readings) and t >= 0 else 0, 2 * _LINE):
+                prefetch(by_reading, readings[t + 8] * size + j)
+            low, high = max(t - reach, start), min(t + reach + 1, stop)
+            source, target = index((low - t + reach) * n_outputs), index((low - first) * n_outputs)
+            n_items = index(max(high - low, 0) * n_outputs)
+            if offsets[s] <= t < offsets[s + 1]:
+                row = index(readings[t])
+                for j in range(n_items):
+                    scores[target + j] += STEP * np.float32(by_reading[row, source + j])
+            elif start < stop:
+                row = index(readings[start] % 2)
+                for j in range(n_items):
+                    scores[target + j] += STEP * np.float32(outside[row, source + j])
+
+
+@kernel
+def _argmax(bits: np.ndarray, t: int, start: int, stop: int) -> int:
+    """A column of bits[t, start:stop] whose float is the largest, to within a part in 2,000.
+
+    It compares integers that order as the floats do, since only such a loop gets vectorised.
+    Their last bits hold the column.
+    """
+    top = np.int32(-(2**31))
+    for column in range(start, stop):
+        ordered = bits[t, column] ^ ((bits[t, column] >> 31) & 0x7FFFFFFF)
+        top = max(top, np.int32((ordered & ~_COLUMN) | np.int32(column)))
+    return index(top & _COLUMN)
 
 
 @kernel
@@ -135,38 +152,53 @@ def list_candidates(
     """List each word's labels within `margin` of its best, best first, scored against the best.
 
     scores: float32 (n_words, n_outputs), finite.
-    outputs_of: int32 (2, n_labels); a label scores the sum of two outputs.
+    outputs_of: int32 (2, n_labels); a label scores the sum of two outputs. The first ones
+        rise from 0 without a gap, and the second ones come after them.
     pin_rows, allowed: as in `Pins`, or empty. gold: int32 (n_words,), always listed; or empty.
     counts: int64 (n_words,); receives the lengths of the lists.
     labels, label_scores: int32 and float32, n_words * (the longest list); receive the lists.
     Returns their total length.
     """
-    n_labels = index(outputs_of.shape[1])
+    n_labels = outputs_of.shape[1]
     longest = len(labels) // max(len(scores), 1)
-    totals = np.empty(n_labels + index(1), np.float32)
-    near, bits = np.empty(len(totals), np.uint32), totals.view(np.int32)
+    n_firsts, n_outputs = index(outputs_of[0, -1] + 1), index(scores.shape[1])
+    bounds = np.zeros(n_firsts + index(1), np.uint32)  # the labels of each first output
+    for label in range(n_labels):
+        bounds[outputs_of[0, label] + 1] = label + 1
+    bits, near = scores.view(np.int32), np.empty(n_labels + 1, np.uint32)
+    totals = np.empty(n_labels + 1, np.float32)
     n_listed = 0
     for t in range(index(len(scores))):
-        for label in range(n_labels):
-            first, second = index(outputs_of[0, label]), index(outputs_of[1, label])
-            totals[label] = scores[t, first] + scores[t, second]
-        if len(pin_rows) and pin_rows[t] >= 0:
-            for label in range(n_labels):
-                if not allowed[pin_rows[t], label]:
-                    totals[label] = -np.inf
-        # The maximum, on integers that order as the floats do: only that loop gets vectorised.
-        top = np.int32(-(2**31))
-        for label in range(n_labels):
-            top = max(top, np.int32(bits[label] ^ ((bits[label] >> 31) & 0x7FFFFFFF)))
-        bits[n_labels] = top ^ ((top >> 31) & 0x7FFFFFFF)
-        best = totals[n_labels]
+        pin = pin_rows[t] if len(pin_rows) else -1
+        # Few labels need a look: those whose first output could win with the best second one.
+        top = _argmax(bits, t, index(0), n_firsts)
+        ceiling = scores[t, _argmax(bits, t, n_firsts, n_outputs)]
+        ceiling += np.float32(0.001 * (abs(ceiling) + 1))
+        best = np.float32(-np.inf)
+        for label in range(bounds[top], bounds[top + index(1)] if pin < 0 else 0):
+            best = max(best, scores[t, top] + scores[t, index(outputs_of[1, label])])
         floor, n_near = best - np.float32(margin), index(0)
-        for label in range(n_labels):
-            near[n_near] = label
-            n_near += index(totals[label] >= floor)
-        start = n_listed
+        for block in range(index(0), n_firsts, index(32)):
+            hopeful = np.uint32(0)
+            for j in range(min(n_firsts - block, index(32))):
+                is_hopeful = np.uint32(scores[t, block + j] >= floor - ceiling)
+                hopeful = np.uint32(hopeful | np.uint32(is_hopeful << np.uint32(j)))
+            if top - block < index(32):  # whatever the rounding, or the list could be empty
+                hopeful = np.uint32(hopeful | np.uint32(index(1) << (top - block)))
+            while hopeful:
+                output = block + index(trailing_zeros(hopeful))
+                hopeful = np.uint32(hopeful & (hopeful - np.uint32(1)))
+                for label in range(bounds[output], bounds[output + index(1)]):
+                    total = scores[t, output] + scores[t, index(outputs_of[1, label])]
+                    near[n_near], totals[n_near] = label, total
+                    if pin < 0 or allowed[pin, label]:
+                        best = max(best, total)
+                        n_near += index(total >= floor)
+        start, floor = n_listed, best - np.float32(margin)
         for j in range(n_near):  # insertion sort
-            score = totals[near[j]] - best
+            if totals[j] < floor:
+                continue
+            score = totals[j] - best
             i = n_listed
             n_listed += n_listed - start < longest
             while i > start and label_scores[i - 1] < score:
@@ -181,7 +213,8 @@ def list_candidates(
                 i += 1
             if i == n_listed:
                 n_listed += n_listed - start < longest
-                labels[n_listed - 1], label_scores[n_listed - 1] = gold[t], totals[gold[t]] - best
+                total = scores[t, outputs_of[0, gold[t]]] + scores[t, outputs_of[1, gold[t]]]
+                labels[n_listed - 1], label_scores[n_listed - 1] = gold[t], total - best
         counts[t] = n_listed - start
     return n_listed
 

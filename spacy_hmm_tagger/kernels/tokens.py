@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64 as index
 
-from .jit import kernel
+from .jit import kernel, prefetch
 
 # What a token means for sentence breaks; `features.sentences.token_kinds` assigns these.
 SPACE, LINE_BREAK, BLANK_LINE, WORD, BULLET, FULL_STOP, CLOSER = range(7)
@@ -32,6 +32,11 @@ def intern(
     mask = index(len(slots) - 1)
     # Most values lie in their first slot. This pass has no branch, so its cache misses overlap.
     for t in range(index(len(columns))):
+        if t + index(16) < index(len(columns)):
+            prefetch(slots, (columns[t + index(16), index(column)] * _MIXER >> index(32)) & mask)
+            prefetch(
+                keys, slots[(columns[t + index(8), index(column)] * _MIXER >> index(32)) & mask]
+            )
         key = columns[t, index(column)]
         found = slots[(key * _MIXER >> index(32)) & mask]
         ids[t] = found if (found < 0) | (keys[index(max(found, 0))] == key) else -2

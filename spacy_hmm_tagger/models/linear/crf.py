@@ -24,10 +24,11 @@ class CRF(DescentTrainer):
     """Maximises the probability of each sentence's whole labelling, by AdaGrad."""
 
     default_features: ClassVar[list[str]] = defaults.TAGGING
-    margin: ClassVar[float] = 4.5
+    margin: ClassVar[float] = 3.0
 
     epochs: int | None = None
     dropout: float = 0.35
+    prune: float = 0.1
 
     def step(self, descent: Descent, batch: Examples) -> None:
         descent.learn_paths(batch, descent.candidates(batch, _HANDICAP))

@@ -102,7 +102,7 @@ class LinearModel(LatticeModel):
         return self._normalised(sentences, self._list(sentences, pins, self.decoding.margin))
 
     def more_candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
-        return self._normalised(sentences, self._list(sentences, pins, 2 * self.decoding.margin))
+        return self._normalised(sentences, self._list(sentences, pins, self.decoding.margin + 5))
 
     def _normalised(self, sentences: Sentences, candidates: Candidates) -> Candidates:
         if self.decoding.local:
@@ -146,6 +146,9 @@ class LinearModel(LatticeModel):
         outputs_of = saved.array(
             "outputs_of", np.int32, 2, len(labels), within=(0, 2 * len(labels))
         )
+        firsts, seconds = outputs_of
+        rises = np.isin(np.diff(firsts), (0, 1)).all()
+        saved.require(firsts[0] == 0 and rises and firsts[-1] < seconds.min(), "its outputs clash")
         keys = saved.array("keys", np.uint64, None)
         weights = Weights.restore(saved.part("weights"), len(keys), int(outputs_of.max()) + 1)
         extractor = Extractor.restore(saved.part("extractor"))

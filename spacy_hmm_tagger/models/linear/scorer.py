@@ -33,7 +33,9 @@ class Scorer:
             [template for template in extractor.templates if template not in by_word],
             extractor.lexicon,
         )
-        self._window, self._places = np.unique(self._by_word.parts[:, 0, 1], return_inverse=True)
+        offsets = self._by_word.parts[:, 0, 1]
+        self._reach = int(np.abs(offsets).max(initial=0))
+        self._places = self._reach - offsets  # a word is the [+1] of the word before it
         self._by_word.parts[:, :, 1] = 0  # each word is scored as a sentence of its own
         self._sums = PerWord(self._sum_words)
         n_attributes = len(self._by_word.word_attributes)
@@ -50,18 +52,20 @@ class Scorer:
         return self._sum(self._by_word.word_keys(words))
 
     def _sum(self, values: np.ndarray) -> np.ndarray:
-        """int16 (n_words, 2, n_window, n_outputs): with the word's case, and without."""
+        """int16 (n_words, 2, n_places * n_outputs): with the word's case, and without."""
         n = len(values)
         rows = self._index.find(self._by_word.keys_at(values, np.arange(n + 1), 0, n))
-        sums = np.empty((n, 2, len(self._window), self._weights.n_outputs), np.float32)
+        sums = np.empty((n, 2, 2 * self._reach + 1, self._weights.n_outputs), np.float32)
         case_sensitive = self._by_word.case_sensitive
-        for place in range(len(self._window)):
+        for place in range(sums.shape[2]):
             here = self._places == place
             scores = self._weights.scores(rows.compress(here & ~case_sensitive, axis=1))
             sums[:, 1, place] = scores
             self._weights.add(rows.compress(here & case_sensitive, axis=1), scores)
             sums[:, 0, place] = scores
-        return (sums / kernels.linear.STEP).clip(-32767, 32767).astype(np.int16)
+        sums /= kernels.linear.STEP
+        steps = sums.clip(-32767, 32767, out=sums).astype(np.int16)
+        return steps.reshape(n, 2, sums.shape[2] * sums.shape[3])
 
     def __call__(
         self, sentences: Sentences, readings: np.ndarray
@@ -81,18 +85,19 @@ class Scorer:
             scores = np.zeros((last - first, n_outputs), np.float32)
             if cached:
                 sums = self._sums(sentences.words)
-                by_reading = sums.reshape(2 * len(sums), len(self._window), n_outputs)
                 kernels.linear.sum_window(
                     readings,
                     sentences.offsets,
                     first,
-                    self._window,
-                    by_reading,
+                    last,
+                    self._reach,
+                    sums.reshape(-1, sums.shape[2]),
                     self._outside,
-                    scores,
+                    scores.ravel(),
                 )
             rows = self._index.find(extractor.keys_at(values, sentences.offsets, first, last))
-            if extractor.has_case:
-                rows[(readings[first:last, None] & extractor.case_sensitive) > 0] = -1
+            if len(extractor.case_columns):
+                (caseless,) = (readings[first:last] & 1).nonzero()
+                rows[caseless[:, None], extractor.case_columns] = -1
             self._weights.add(rows, scores)
             yield first, scores

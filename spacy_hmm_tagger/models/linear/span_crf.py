@@ -30,6 +30,7 @@ class SpanCRF(CRF):
 
     epochs: int | None = 10
     dropout: float = 0.25
+    prune: float = 0.07
     use_tags: bool = True
     tag_noise: float = 0.3
 
