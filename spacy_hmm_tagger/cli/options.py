@@ -69,6 +69,8 @@ def comma_list(text: str) -> list[str]:
 
 
 def _option(name: str, kind: Any, metavar: str | None, help: str) -> Parameter:
+    if kind == list[str]:
+        help += " Repeatable."
     option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=help, show_default=False)
     annotation = Annotated[kind | None, option]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
@@ -84,19 +86,15 @@ _OPTIONS = [
     ),
     _option("encoding", str, "NAME", "The input's encoding, if not UTF-8."),
     _option("multiword", str, "MODE", "conllu: 'words' splits every multiword token."),
-    _option("columns", str, "A,B", "iob: what each column holds, such as word,tag,chunk."),
-    _option("categories", str, "A,B", "tagged: the genres to read, from the folder's cats.txt."),
+    _option("columns", list[str], "A,B", "iob: what each column holds, such as word,tag,chunks."),
+    _option(
+        "categories", list[str], "A,B", "tagged: the genres to read, from the folder's cats.txt."
+    ),
     _option("labels", list[str], "A,B", "The labels of the texts; in folders, at any depth."),
     _option("text_column", str, "NAME", "csv, jsonl: the field that holds the text."),
-    _option("label_column", str, "NAME", "csv, jsonl: the field that holds the label."),
+    _option("label_column", list[str], "A,B", "csv, jsonl: the fields that hold the labels."),
     _option("lines", bool, None, "text: each line is a Doc."),
 ]
-
-_PARSERS: dict[str, Callable[[Any], Any]] = {
-    "columns": comma_list,
-    "categories": comma_list,
-    "labels": lambda groups: comma_list(",".join(groups)),
-}
 
 
 def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
@@ -111,7 +109,7 @@ def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
     def with_reading(**arguments: Any) -> None:
         given = {option.name: arguments.pop(option.name) for option in shared}
         reading = {
-            name: _PARSERS[name](value) if name in _PARSERS else value
+            name: comma_list(",".join(value)) if isinstance(value, list) else value
             for name, value in given.items()
             if value
         }

@@ -56,6 +56,7 @@ def command(
         jobs=jobs,
         scheduler=scheduler,
         on_failure=lambda message: tell(f"Error: {message}"),
+        note=tell,
         tokenized=tokenized,
         **reading,
     )

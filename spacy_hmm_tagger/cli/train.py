@@ -1,5 +1,6 @@
 """The `train` command."""
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +19,8 @@ from .options import (
     parse_settings,
     reads_corpus,
 )
+
+_MAX_SHOWN_LABELS = 50
 
 
 @reads_corpus
@@ -61,10 +64,22 @@ def command(
         **reading,
     )
     print_saved(training.nlp.pipe_names, training.n_words, output)
+    for name, counts in training.labels.items():
+        _print_labels(name, counts)
+    if training.n_unlabelled:
+        print(f"Texts without a label, left out: {training.n_unlabelled:,}.")
     if training.token_f is not None:
         print(f"The tokenizer agrees with the corpus's words at F {training.token_f:.2%}.")
     if training.scores:
         print_scores("Scores on the held-out data:", training.scores)
+
+
+def _print_labels(classifier: str, counts: Counter[str]) -> None:
+    print(f"The labels of {classifier}, with their numbers of texts:")
+    for label, count in counts.most_common(_MAX_SHOWN_LABELS):
+        print(f"  {label:<24} {count:>7,}")
+    if len(counts) > _MAX_SHOWN_LABELS:
+        print(f"  and {len(counts) - _MAX_SHOWN_LABELS:,} more")
 
 
 def _size(text: str) -> float:

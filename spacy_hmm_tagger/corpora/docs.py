@@ -29,7 +29,7 @@ from ..pipeline.chunks import set_rows, set_spans
 from ..pipeline.relations import RELATIONS_KEY
 from .files import PathLike, error_at
 from .noun_phrases import climb
-from .pieces import CATS_IN_FIELDS, CONLLU, FIELDS, ORIGIN, Gold, Phrase, Piece, Record
+from .pieces import CATS_IN_FIELDS, CONLLU, DIALECT, FIELDS, ORIGIN, Gold, Phrase, Piece, Record
 from .readers.rows import Row
 from .reading import parse_record, read_pieces
 from .tokenizing import tokenize
@@ -105,6 +105,8 @@ def _note_origin(doc: Doc, record: Record, piece: Piece) -> None:
     if isinstance(row := record.data, Row):
         doc.cats.update(row.cats)
         doc.user_data[FIELDS] = row.fields
+        if row.dialect:
+            doc.user_data[DIALECT] = row.dialect
         if row.cats and not row.tokens:
             doc.user_data[CATS_IN_FIELDS] = row.cats
 
@@ -190,7 +192,7 @@ def unannotated(doc: Doc, *, sentences: bool = True) -> Doc:
     if sentences:
         _write(copy, {SENT_START: starts})
     notes = doc.user_data
-    copy.user_data.update({key: notes[key] for key in (ORIGIN, FIELDS) if key in notes})
+    copy.user_data.update({key: notes[key] for key in (ORIGIN, FIELDS, DIALECT) if key in notes})
     if CONLLU in notes:
         copy.user_data[CONLLU] = {**notes[CONLLU], "is_gold": False}
     return copy

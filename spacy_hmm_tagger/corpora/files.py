@@ -122,6 +122,8 @@ class Source:
         self.path = path
         self.name = display_name(path)
         self._encoding = encoding
+        # Without a byte order mark; known once the start has been read.
+        self.is_plain_utf8 = codecs.lookup(encoding).name.startswith("utf-8")
         self._seen: list[str] = []
         self._rest = self._read()
 
@@ -132,6 +134,7 @@ class Source:
             while not is_last:
                 data = stream.read(_BLOCK)
                 is_last = len(data) < _BLOCK
+                self.is_plain_utf8 &= not data.startswith(codecs.BOM_UTF8)
                 try:
                     block = decoder.decode(data, is_last)
                 except UnicodeError as error:

@@ -14,6 +14,7 @@ _FORMATS_OF: dict[str, tuple[str, ...] | None] = {
     "labels": ("csv", "jsonl", "folders"),
     "lines": ("text",),
     "multiword": ("conllu",),
+    "prefer_text": None,
     "text_column": ("csv", "jsonl"),
     "tokenized": ("text",),
 }
@@ -29,6 +30,7 @@ class Options:
     labels: tuple[str, ...] = ()
     lines: bool = False
     multiword: str = ""
+    prefer_text: bool = False
     text_column: str = ""
     tokenized: bool = False
 
@@ -43,7 +45,7 @@ class Options:
                 )
             if value is None:
                 continue
-            if name in ("lines", "tokenized"):
+            if name in ("lines", "prefer_text", "tokenized"):
                 check_flag(name, value)
             elif name == "multiword":
                 check_choice(name, value, ("tokenizer", "words"))

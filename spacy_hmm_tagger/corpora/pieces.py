@@ -15,6 +15,7 @@ CHUNKS_KEY = "chunks"
 ORIGIN = "spacy_hmm_tagger.origin"
 CONLLU = "spacy_hmm_tagger.conllu"
 FIELDS = "fields"
+DIALECT = "spacy_hmm_tagger.dialect"
 CATS_IN_FIELDS = "spacy_hmm_tagger.cats"
 
 # In a file of columns, "#" is also a word.

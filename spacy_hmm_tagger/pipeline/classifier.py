@@ -39,7 +39,16 @@ class TextClassifier(LearningComponent[TextModel]):
         self._table = StringTable()
 
     def _learn(self, docs: Iterable[Doc]) -> TextModel:
+        docs = map(self._gold_doc, docs)
         return self.trainer.fit(read_gold_cats(docs, self._chosen_labels, self.name))
+
+    def _gold_doc(self, doc: Any) -> Doc:
+        if not isinstance(doc, Doc):
+            raise InputError(
+                f"'{self.name}' learns from Docs, not from a {type(doc).__name__}. Pass a list of "
+                "Docs, each made as in: doc = nlp.make_doc(text); doc.cats = {label: 1.0}"
+            )
+        return doc
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -69,6 +78,10 @@ class TextClassifier(LearningComponent[TextModel]):
 
     def explain(self, doc: Doc) -> list[Evidence]:
         """The features of a Doc that the model knows, heaviest first."""
+        if not isinstance(doc, Doc):
+            raise InputError(
+                f"`explain` takes a Doc, not a {type(doc).__name__}. Pass nlp.make_doc(text)."
+            )
         with self.lock:
             return self.learnt.explain(read_texts([doc], self._table))
 

@@ -52,20 +52,28 @@ def annotate(
     jobs: int = 1,
     scheduler: str | None = None,
     on_failure: Callable[[str], None] = lambda _: None,
+    note: Callable[[str], None] = lambda _: None,
     **reading: Any,
 ) -> Outcome:
     """Run a pipeline over a file, a folder, a glob or "-", as the `tag` command does.
 
     output: a file, a folder for a file per input, or None for standard output.
     on_failure: is told of each bad file among several. A single bad input raises instead.
+    note: is told why the run waits.
     """
     nlp = open_pipeline(model)
     classifies = _only_classifies(nlp)
+    reading = {"prefer_text": True, **reading}
     inputs = read_files(source, max_length=nlp.max_length, guess_folders=classifies, **reading)
     per_input = is_folder_output(output, source)
     format = output_format(None if per_input else output, to, "csv" if classifies else "conllu")
+    if format in ("csv", "tsv") and "doc.cats" not in _assigned(nlp):
+        raise InputError(
+            f"`{format}` holds a text's labels, and this pipeline has no classifier. Give one with "
+            "--model, or write --to chunks (a row per phrase) or --to jsonl (rows with their tags)."
+        )
     snapshot = Snapshot.of(nlp).start_with(nlp)
-    run = _Run(_Annotator(snapshot, format), jobs, scheduler, on_failure, len(inputs))
+    run = _Run(_Annotator(snapshot, format), jobs, scheduler, on_failure, note, len(inputs))
     del nlp  # the snapshot replaces it when its Vocab has grown
     if output and per_input:
         settings = repr((format, sorted(item for item in reading.items() if item[1])))
@@ -76,9 +84,12 @@ def annotate(
     return run.outcome
 
 
+def _assigned(nlp: Language) -> set[str]:
+    return {attr for name in nlp.pipe_names for attr in nlp.get_pipe_meta(name).assigns}
+
+
 def _only_classifies(nlp: Language) -> bool:
-    assigned = {attr for name in nlp.pipe_names for attr in nlp.get_pipe_meta(name).assigns}
-    return assigned - {"doc.sents", "token.is_sent_start"} == {"doc.cats"}
+    return _assigned(nlp) - {"doc.sents", "token.is_sent_start"} == {"doc.cats"}
 
 
 class _Message(NamedTuple):
@@ -110,6 +121,7 @@ class _Run:
     jobs: int
     scheduler: str | None
     on_failure: Callable[[str], None]
+    note: Callable[[str], None]
     n_inputs: int
     outcome: Outcome = field(default_factory=Outcome)
 
@@ -152,7 +164,9 @@ class _Run:
     def _results(self, inputs: _Inputs) -> _Results:
         # One stream for all files, so that workers stay busy across their ends.
         tasks = self._tasks(inputs)
-        results = run_in_order(self.annotator, tasks, jobs=self.jobs, scheduler=self.scheduler)
+        results = run_in_order(
+            self.annotator, tasks, jobs=self.jobs, scheduler=self.scheduler, note=self.note
+        )
         for file, messages in groupby(track(results, "Tagging", unit="batches"), lambda m: m.file):
             yield file, _parts(messages)
 

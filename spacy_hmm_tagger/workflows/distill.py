@@ -57,6 +57,7 @@ def distill(
     if Path(output).resolve() == pipeline_folder(teacher).resolve():
         raise InputError(f"{output} is the teacher, and would be lost. Give another output.")
     slow = open_pipeline(teacher)
+    reading = {"prefer_text": True, **reading}
     texts = (doc.text for doc in read_docs(text, slow, max_length=_MAX_DOC_LENGTH, **reading))
     docs = _first_words(track(_lessons(slow, texts), "Teaching", unit="Docs"), max_words, note)
     if count_sentences(docs) < 2:

@@ -31,5 +31,6 @@ def not_annotated(corpus: str | Path, purpose: str) -> InputError:
     """The error for a corpus that has only text."""
     return InputError(
         f"{corpus} has no tags, lemmas, chunks, entities or labels to {purpose}. "
-        "If it was read as raw text, give its --format or its --label-column."
+        "If it was read as raw text, give its --format (conllu, tagged, pairs or iob) or its "
+        "--label-column."
     )

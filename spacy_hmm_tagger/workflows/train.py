@@ -1,13 +1,17 @@
 """Trains a pipeline on an annotated corpus."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..analysis.scores import score
 from ..errors import InputError
+from ..pipeline.classifier import TextClassifier
+from ..pipeline.gold_cats import true_labels
 from .components import Note, check_factories, fit_components, has_gold_words
 from .gold import read_gold
 from .holdout import hold_out
@@ -20,12 +24,16 @@ class Training(NamedTuple):
 
     token_f: the tokenizer's agreement with the corpus's words; None if the corpus is raw texts.
     scores: on the held-out Docs' gold tokens, under spaCy's keys; empty if none were held out.
+    labels: for each classifier, the number of training texts that have each of its labels.
+    n_unlabelled: the training texts that no classifier could use.
     """
 
     nlp: Language
     n_words: int
     token_f: float | None
     scores: dict[str, Any]
+    labels: dict[str, Counter[str]]
+    n_unlabelled: int
 
 
 def train(
@@ -59,4 +67,15 @@ def train(
     save_pipeline(nlp, Path(output))
     if held and token_f is not None:
         token_f = token_agreement(nlp.tokenizer, held)
-    return Training(nlp, sum(map(len, docs)), token_f, score(nlp, held) if held else {})
+    scores, labels = score(nlp, held) if held else {}, _count_labels(nlp, docs)
+    n_unlabelled = sum(not doc.cats for doc in docs) if labels else 0
+    return Training(nlp, sum(map(len, docs)), token_f, scores, labels, n_unlabelled)
+
+
+def _count_labels(nlp: Language, docs: Sequence[Doc]) -> dict[str, Counter[str]]:
+    counts = Counter(label for doc in docs for label in true_labels(doc.cats, None))
+    return {
+        name: Counter({label: counts[label] for label in component.labels})
+        for name, component in nlp.pipeline
+        if isinstance(component, TextClassifier)
+    }

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import lru_cache
 from threading import Thread
 from time import monotonic
@@ -21,6 +22,7 @@ MAX_JOBS = 256
 # Enough that no worker waits, and few enough that memory does not follow the input.
 _TASKS_PER_WORKER = 4
 _CONNECT_SECONDS = 10
+_PATIENCE_SECONDS = 2
 
 _work: Callable[[Any], Any]  # in a worker process
 
@@ -31,25 +33,26 @@ def run_in_order(
     *,
     jobs: int = 1,
     scheduler: str | None = None,
+    note: Callable[[str], None] = lambda _: None,
 ) -> Iterator[Result]:
     """`map(work, tasks)`, on `jobs` processes or a cluster. Each worker receives `work` once."""
     check_range("jobs", jobs, 1, MAX_JOBS, whole=True)
     if scheduler and jobs > 1:
         raise InputError("Give --jobs or --scheduler, not both: a cluster uses all its workers.")
     if scheduler:
-        return _on_cluster(work, tasks, scheduler)
+        return _on_cluster(work, tasks, scheduler, note)
     return _in_processes(work, tasks, jobs) if jobs > 1 else map(work, tasks)
 
 
 def _ahead(futures: Iterable[Any], window: Callable[[], int]) -> Iterator[Any]:
-    """The results of `futures`, which are drawn no further than `window()` ahead."""
+    """`futures` in order, drawn no further than `window()` ahead."""
     pending: deque[Any] = deque()
     for future in futures:
         pending.append(future)
         while len(pending) >= window():
-            yield pending.popleft().result()
+            yield pending.popleft()
     while pending:
-        yield pending.popleft().result()
+        yield pending.popleft()
 
 
 def _in_processes(
@@ -58,7 +61,8 @@ def _in_processes(
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
         futures = (pool.submit(_run_task, task) for task in tasks)
-        yield from _ahead(futures, lambda: jobs * _TASKS_PER_WORKER)
+        for future in _ahead(futures, lambda: jobs * _TASKS_PER_WORKER):
+            yield future.result()
     except BrokenProcessPool as error:
         raise InputError(
             "A worker process was killed, perhaps for lack of memory. Run again with fewer --jobs."
@@ -87,7 +91,7 @@ def _run_task(task: Any) -> Any:
 
 
 def _on_cluster(
-    work: Callable[[Task], Result], tasks: Iterable[Task], address: str
+    work: Callable[[Task], Result], tasks: Iterable[Task], address: str, note: Callable[[str], None]
 ) -> Iterator[Result]:
     try:
         from distributed import Client, KilledWorker
@@ -106,7 +110,8 @@ def _on_cluster(
         # Workers come and go; asking once a second is enough.
         n_workers = lru_cache(1)(lambda _second: max(len(client.nthreads()), 1))
         try:
-            yield from _ahead(futures, lambda: n_workers(int(monotonic())) * _TASKS_PER_WORKER)
+            for future in _ahead(futures, lambda: n_workers(int(monotonic())) * _TASKS_PER_WORKER):
+                yield _result(future, address, note)
         except KilledWorker as error:
             raise InputError(
                 "One batch has killed several of the cluster's workers. Give them more memory."
@@ -116,6 +121,19 @@ def _on_cluster(
                 f"The cluster at {address} failed: {error}\nCheck that it is running, and that "
                 "each of its machines has this version of spacy-hmm-tagger."
             ) from error
+
+
+def _result(future: Any, address: str, note: Callable[[str], None]) -> Any:
+    """Wait for a task, and say so if there is nobody to run it: workers may yet come."""
+    from distributed import TimeoutError as StillRunning
+
+    while not future.done():
+        with suppress(StillRunning):
+            future.exception(timeout=_PATIENCE_SECONDS)
+        if not future.done() and not future.client.nthreads():
+            note(f"The cluster has no workers. Waiting for one: dask worker {address}")
+            break
+    return future.result()
 
 
 class _Sealed:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from spacy_hmm_tagger.corpora import read_docs, render, unannotated, write_docs
+from spacy_hmm_tagger.corpora import open_output, read_docs, render, unannotated, write_docs
 from spacy_hmm_tagger.errors import InputError
 
 REVIEWS = [
@@ -114,3 +114,68 @@ def test_a_folder_per_label(save, nlp, tmp_path):
 def test_a_fold_of_the_hotel_reviews(data, nlp):
     docs = list(read_docs(data / "hotel-reviews/*/*/fold1", nlp, labels="truthful,deceptive"))
     assert (len(docs), sum(doc.cats["truthful"] for doc in docs)) == (320, 160)
+
+
+def test_columns_of_yes_and_no_are_labels(read):
+    expected = [{"fake": 0.0, "happy": 1.0}, {"fake": 1.0, "happy": 1.0}, {"fake": 0, "happy": 0}]
+    lines = [json.dumps({"text": "a", **{k: bool(x) for k, x in c.items()}}) for c in expected]
+    for name, text in [
+        ("a.csv", "text,happy,fake\na,1,0\nb,1.0,1\nc,0,0.0\n"),
+        ("a.csv", "text,happy,fake\na,Yes,\nb,yes,x\nc,no,\n"),
+        ("a.jsonl", "\n".join(lines)),
+    ]:
+        assert [doc.cats for doc in read(name, text, label_column="happy,fake")] == expected
+
+
+def test_values_that_columns_share_are_not_pooled(read):
+    text = "text,food,staff,kind,fake\na,good,bad,inn,1\nb,bad,bad,bar,0\n"
+    first, _ = read("a.csv", text, label_column="food,staff,kind,fake")
+    assert first.cats == {
+        **dict.fromkeys(["food=good", "staff=bad", "inn", "fake"], 1.0),
+        **dict.fromkeys(["food=bad", "bar"], 0.0),
+    }
+
+
+def test_numbers_are_spelt_one_way_and_error_cells_are_no_labels(read):
+    cells = ["0", "0.0", "1.0", "1", "#N/A", "#DIV/0!", "#NAME?", "#sale", "1.5"]
+    docs = read("a.csv", "text,label\n" + "".join(f"a,{cell}\n" for cell in cells))
+    found = ["".join(label for label, x in doc.cats.items() if x) for doc in docs]
+    assert found == ["0", "0", "1", "1", "", "", "", "#sale", "1.5"]
+
+
+def test_fields_keep_their_leading_spaces(read):
+    [doc] = read("a.csv", 'id, text,code,n\n 1, "a, b",  X1, -5\n')
+    assert doc.text == "a, b"
+    assert table([doc])[1] == [" 1", "a, b", "  X1", " -5"]
+
+
+def test_a_table_keeps_its_separator_and_byte_order_mark(read, save, nlp, tmp_path):
+    text = "\ufeffid;text\r\n1,5;Très bon\r\n"
+    first = [unannotated(doc) for doc in read("a.csv", text)]
+    with open_output(tmp_path / "out.csv") as output:
+        output.write(render(first, "csv"))
+        output.write(render(read("b.csv", "text,id\na;b,2\n"), "csv"))
+    assert (tmp_path / "out.csv").read_bytes().decode() == text + '2;"a;b"\r\n'
+    docs = read_docs(save("c.csv", text[1:], "cp1252"), nlp, encoding="cp1252")
+    assert b"".join(render(docs, "csv")).decode() == text
+
+
+def test_a_header_error_shows_names_that_can_be_pasted(read):
+    name = "All in all, what did you think of your stay with us?"
+    text = f'id,"{name}","Good, or bad?"\n1,Fine,good\n'
+    with pytest.raises(InputError) as error:
+        read("a.csv", text)
+    assert name in str(error.value)
+    docs = read("a.csv", text, text_column=name, label_column="Good, or bad?")
+    assert labelled(docs) == [("Fine", {"good": 1.0})]
+
+
+def test_a_row_with_a_comma_is_not_called_the_header(read):
+    with pytest.raises(InputError, match=r"line 1: the header \(Feedback\)"):
+        read("a.csv", "Feedback\nNice room\nBad food, rude staff\nok\n")
+
+
+def test_only_an_exclusive_classifier_must_give_a_label(nlp):
+    docs = [nlp("a"), nlp("b")]
+    docs[0].cats, docs[1].cats = {"x": 0.4, "y": 0.3, "z": 0.3}, {"x": 0.2, "y": 0.1, "z": 0.1}
+    assert [row[1] for row in table(docs)[1:]] == ["x", ""]

@@ -230,3 +230,11 @@ def test_memory_follows_the_counts(factory, many_texts):
     tracemalloc.stop()
     assert peak < 200 * 40_000 * 50  # a byte for each text and word would be five times that
     assert likely(classifier(nlp("w1 w2 w3 w4 w5"))) == {"even"}
+
+
+def test_strings_in_place_of_docs_are_refused():
+    _, classifier = fitted("naive_bayes_textcat", BILLS)
+    with pytest.raises(InputError, match="takes a Doc"):
+        classifier.explain("a string")
+    with pytest.raises(InputError, match="learns from Docs"):
+        classifier.fit([("good", "pos")])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...errors import InputError, check_choice
 from ...models.tagsets import SPACY_POS
@@ -16,19 +16,37 @@ _ROLES = ("word", "tag", "pos", "lemma", "chunks", "ents", "_")
 _PHRASE_TYPES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())
 _DOC_MARK = re.compile(r"(?i:-DOCSTART-|# *newdoc\b)")
 _KEYED_COMMENT = re.compile(r"# *(new(doc|par)\b|([\w.]+) *= ?(.*))")
+_WORD_NAMES = frozenset("word words token tokens form".split())
+_COLUMN_NAMES = _WORD_NAMES | frozenset(
+    "id tag tags pos upos xpos postag pos_tag pos_tags lemma label labels chunk chunks chunk_tag "
+    "chunk_tags ne ner ner_tag ner_tags ent ents entity iob bio".split()
+)
 _SAMPLE_SIZE = 1 << 18
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
-    rows = sample_rows(source.head(_SAMPLE_SIZE))
-    roles = _given_roles(options.columns) if options.columns else _find_roles(rows)
+    lines = source.head(_SAMPLE_SIZE)
+    header = find_header(lines)
+    rows = sample_rows("".join(lines).lstrip().split("\n")[1:] if header else lines)
+    roles = _given_roles(options.columns) if options.columns else _find_roles(rows, header)
     width = len(rows[0]) if rows else len(roles)
     if len(roles) > width:
         raise InputError(f"`columns` names {len(roles)} columns, but {source.name} has {width}.")
     roles += ["_"] * (width - len(roles))
     capitals = "tag" in roles and has_known_tags({row[roles.index("tag")] for row in rows})
-    for record in cut_blocks(source.line_blocks(), _DOC_MARK.pattern):
+    blocks = source.line_blocks()
+    if header:  # its line stays, empty, so that errors name the right lines
+        blocks = chain([re.sub(r"\S.*", "", next(blocks), count=1)], blocks)
+    for record in cut_blocks(blocks, _DOC_MARK.pattern):
         yield record._replace(data=(roles, capitals))
+
+
+def find_header(lines: Sequence[str]) -> list[str]:
+    """The columns' names, if the first line is a header such as `word tag`."""
+    names = _cells(next(filter(str.strip, lines), "").lower())
+    is_distinct = len(set(names)) == len(names) > 1
+    is_header = is_distinct and set(names) <= _COLUMN_NAMES and len(_WORD_NAMES & set(names)) == 1
+    return names if is_header else []
 
 
 def _cells(line: str) -> list[str]:
@@ -61,18 +79,20 @@ def _given_roles(columns: Sequence[str]) -> list[str]:
     return roles
 
 
-def _find_roles(rows: list[list[str]]) -> list[str]:
+def _find_roles(rows: list[list[str]], header: list[str]) -> list[str]:
     columns = list(zip(*rows))
     is_numbered = len(columns) > 1 and _counts_words(columns[0]) and not is_span_column(columns[1])
     roles = ["_", "word"] if is_numbered else ["word"]
     for cells in columns[len(roles) :]:
-        if is_span_column(cells):
+        if header[len(roles) : len(roles) + 1] == ["lemma"]:
+            role = "lemma"
+        elif is_span_column(cells):
             kinds = {cell[2:].upper() for cell in set(cells) if SPAN_LABEL.fullmatch(cell)} - {""}
             # A column of nothing but O is of chunks only where CoNLL-2003 has them.
             is_third_of_four = len(columns) == 4 and roles == ["word", "tag"]
             role = "chunks" if (kinds or is_third_of_four) and kinds <= _PHRASE_TYPES else "ents"
         else:
-            role = "tag" if roles[-1] == "word" else "_"
+            role = "tag" if roles[-1] in ("word", "lemma") else "_"
         roles.append("_" if role in roles else role)
     return roles
 

@@ -11,7 +11,18 @@ from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Phrase, Piece, Record
 from .conllu import are_features
-from .rows import LABEL_NAMES, TEXT_NAMES, Row, find_name, usual_name, with_cats
+from .rows import (
+    LABEL_NAMES,
+    TEXT_NAMES,
+    Cats,
+    Labelled,
+    Row,
+    cats_of,
+    find_name,
+    listed,
+    usual_name,
+    with_cats,
+)
 
 _ANNOTATION = ("tokens", "sents", "spans", "ents", "relations")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -26,7 +37,7 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
     first = next(records, None)
     if first is None:
         return iter(())
-    has_labels = bool(first.data.cats or options.labels or options.label_column)
+    has_labels = bool(first[1] or options.labels or options.label_column)
     return with_cats(chain([first], records), options, source.name, has_labels)
 
 
@@ -46,7 +57,7 @@ def _load(line: str, file: str, number: int) -> dict[str, Any]:
     return fields
 
 
-def _record(line: str, file: str, number: int, options: Options) -> Record:
+def _record(line: str, file: str, number: int, options: Options) -> Labelled:
     fields = _load(line, file, number)
     names = list(fields)
     given = options.text_column
@@ -55,35 +66,39 @@ def _record(line: str, file: str, number: int, options: Options) -> Record:
         raise error_at(
             file,
             number,
-            f"none of the fields ({', '.join(names[:20])}) is a string named "
+            f"none of the fields ({listed(names)}) is a string named "
             f"{given or 'text'!r}. Name the text's field with `text_column` (--text-column).",
         )
-    label_columns = [find_name(names, name) for name in options.label_column]
-    if not label_columns:  # our own files have "cats", which may be empty
-        others = [name for name in names if name != "cats"]
-        label_columns = ["cats" if fields.get("cats") else usual_name(others, LABEL_NAMES)]
-    cats: dict[str, float] = {}
-    for name in filter(None, label_columns):
-        if (found := _cats(fields[name])) is None:
+    cells: dict[str, Cats] = {}
+    for column, name in _label_fields(fields, options).items():
+        if (found := _cats(fields[name]) if name else {}) is None:
             message = f"{name!r} must be a label, a list of labels, or an object of numbers."
             raise error_at(file, number, message)
-        cats |= found
+        cells[column] = found
     tokens = None
     if isinstance(fields.get("tokens"), list) and isinstance(fields.get("spans"), dict):
         tokens = {key: fields.pop(key, None) for key in _ANNOTATION}
         fields.pop("cats", None)
-    return Record(fields[text_column] or "", number, data=Row(fields, cats, tokens))
+    return Record(fields[text_column] or "", number, data=Row(fields, {}, tokens)), cells
 
 
-def _cats(value: Any) -> dict[str, float] | None:
+def _label_fields(fields: dict[str, Any], options: Options) -> dict[str, str | None]:
+    """By label column, this row's field for it."""
+    if options.label_column:
+        return {column: find_name(fields, column) for column in options.label_column}
+    others = [name for name in fields if name != "cats"]  # in our own files it may be empty
+    usual = "cats" if fields.get("cats") else usual_name(others, LABEL_NAMES)
+    return {"label": usual} if usual else {}
+
+
+def _cats(value: Any) -> Cats | None:
     if isinstance(value, dict):
         is_valid = all(isinstance(x, int | float) and abs(x) < 1e300 for x in value.values())
         return {label: float(score) for label, score in value.items()} if is_valid else None
     labels = value if isinstance(value, list) else [value]
     if any(isinstance(label, list | dict) for label in labels):
         return None
-    spelt = (x.strip() if isinstance(x, str) else json.dumps(x) for x in labels if x is not None)
-    return {label: 1.0 for label in spelt if label}
+    return cats_of(x if isinstance(x, str) else json.dumps(x) for x in labels if x is not None)
 
 
 def parse(record: Record, piece: Piece) -> Gold:

@@ -3,7 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, tee
+from statistics import median_high
 from typing import Any, NamedTuple
 
 from ...errors import InputError
@@ -14,14 +15,17 @@ from .rows import (
     LABEL_NAMES,
     LABEL_SEPARATOR,
     TEXT_NAMES,
+    Labelled,
     Row,
+    cats_of,
     find_name,
     fold,
+    listed,
     usual_name,
     with_cats,
 )
 
-FORMULA = re.compile(r"'*(?![-+][0-9.,]+$)(\s*[-+=@]|[\t\r])")
+FORMULA = re.compile(r"'*(?! *[-+][0-9.,]+$)(\s*[-+=@]|[\t\r])")
 """Matches a cell that is written after an apostrophe, lest a spreadsheet run it."""
 
 _MAX_TITLE_ROWS = 30
@@ -42,12 +46,23 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
         return iter(())
     layout = _find_layout(source, options)
     text_column = _column(source, layout, options.text_column, "text_column")
-    label_columns = [_column(source, layout, name, "label_column") for name in options.label_column]
+    given = _rejoined(options.label_column, layout.names)
+    label_columns = [_column(source, layout, name, "label_column") for name in given]
     others = [name for name in layout.names if name != text_column]
     if not label_columns and (usual := usual_name(others, LABEL_NAMES)):
         label_columns = [usual]
     records = _records(source, layout, text_column, label_columns)
     return with_cats(records, options, source.name, bool(label_columns or options.labels))
+
+
+def _rejoined(parts: tuple[str, ...], names: list[str]) -> Iterator[str]:
+    """The columns in a list that was split at commas, which a column's name may hold too."""
+    by_parts = {tuple(map(fold, name.split(","))): name for name in names}
+    while parts:
+        folded = tuple(map(fold, parts))
+        n = next((n for n in range(len(parts), 1, -1) if folded[:n] in by_parts), 1)
+        yield by_parts[folded[:n]] if n > 1 else parts[0]
+        parts = parts[n:]
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
@@ -79,7 +94,8 @@ def _find_layout(source: Source, options: Options) -> _Layout:
         return _Layout(delimiter, 0, [f"column_{i + 1}" for i in range(len(rows[0]))])
     if not options.text_column and (names := _names_without_header(rows)):
         return _Layout(delimiter, 0, names)
-    first = max(rows, key=lambda row: len(_names(row)))
+    width = median_high(len(_names(row)) for row in rows)  # a title is narrower
+    first = next(row for row in rows if len(_names(row)) >= width)
     return _Layout(delimiter, samples[delimiter].index(first) + 1 if first else 0, _names(first))
 
 
@@ -114,12 +130,14 @@ def _column(source: Source, layout: _Layout, given: str, option: str) -> str:
         return names[int(given) - 1]
     if not name:
         problem = f"has no column {given!r}" if given else "does not say which column is the text"
+        is_tabbed = layout.delimiter == "\t" and len(names) > 1 and option == "text_column"
         raise error_at(
             source.name,
             max(layout.n_skipped, 1),
-            f"the header ({', '.join(name[:30] for name in names[:20])}) {problem}. Name the "
+            f"the header ({listed(names)}) {problem}. Name the "
             f"column with `{option}` (--{option.replace('_', '-')}), or give its number, from 1, "
-            "if there is no header.",
+            "if there is no header."
+            + (" If it has a word a line, give `format` (--format iob)." if is_tabbed else ""),
         )
     return name
 
@@ -128,35 +146,51 @@ def _unescape(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
-def _rows(source: Source, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-    """The rows below the header, each with the line at which it starts."""
-    reader = _reader(source.lines(), layout.delimiter, strict=True)
+def _rows(source: Source, layout: _Layout) -> Iterator[tuple[int, list[str], list[str]]]:
+    """The rows below the header: each one's first line, its cells, and those with their spaces."""
+    lines, again = tee(source.lines())
+    reader = _reader(lines, layout.delimiter, strict=True)
     line = 1
     try:
         for i, row in enumerate(reader):
+            written = list(islice(again, reader.line_num + 1 - line))
             if i >= layout.n_skipped and any(map(str.strip, row)):
-                yield line, row
+                yield line, row, _with_spaces(row, written, layout.delimiter)
             line = reader.line_num + 1
     except csv.Error as error:
         remedy = 'Put a cell that holds quotes in quotes, and double those inside: "a ""b"" c".'
         raise error_at(source.name, line, f"{error}. {remedy}") from None
 
 
+def _with_spaces(row: list[str], lines: list[str], delimiter: str) -> list[str]:
+    """Put back the leading spaces, which the reader skips so as to see a quote after them."""
+    if lines[0][0] != " " and not any(f"{delimiter} " in line for line in lines):
+        return row
+    spaced = iter(next(csv.reader(lines, delimiter=delimiter)))
+    cells = []
+    for cell in row:
+        found = next(spaced, cell)
+        if found.startswith(" ") and found.lstrip(" ").startswith('"') and found != cell:
+            # Without skipping, this quoted cell fell apart at each separator in it.
+            for _ in range(cell.count(delimiter)):
+                next(spaced, None)
+        cells.append(found if found.lstrip(" ") == cell else cell)
+    return cells
+
+
 def _records(
     source: Source, layout: _Layout, text_column: str, label_columns: list[str]
-) -> Iterator[Record]:
+) -> Iterator[Labelled]:
     names, text_index = layout.names, layout.names.index(text_column)
-    for line, row in _rows(source, layout):
-        if len(names) > 1 and row == ["```"]:  # closes a table that was pasted from Markdown
-            continue
+    dialect = (layout.delimiter, not source.is_plain_utf8)
+    for line, row, spaced in _rows(source, layout):
         if any(map(str.strip, row[len(names) :])) or len(row) <= text_index:
             raise _wrong_width(source, layout, line, row)
         if len(names) > 1 and row == names:  # joined files repeat the header
             continue
-        fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, row)))
-        labels = (part for name in label_columns for part in fields[name].split(LABEL_SEPARATOR))
-        cats = {label.strip(): 1.0 for label in labels if label.strip()}
-        yield Record(fields[text_column], line, data=Row(fields, cats))
+        fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, spaced)))
+        cells = {name: cats_of(fields[name].split(LABEL_SEPARATOR)) for name in label_columns}
+        yield Record(_unescape(row[text_index]), line, data=Row(fields, {}, None, dialect)), cells
 
 
 def _wrong_width(source: Source, layout: _Layout, line: int, row: list[str]) -> InputError:

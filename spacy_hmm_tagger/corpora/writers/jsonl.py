@@ -15,6 +15,7 @@ from ...pipeline.batch import Batch
 from ...pipeline.chunks import get_chunks
 from ...pipeline.relations import RELATIONS_KEY, get_relations
 from ..pieces import FIELDS, Phrase
+from .table import written_cats
 from .words import Numerals, Words, join, strings
 
 _Members = dict[str, str]
@@ -140,10 +141,11 @@ def _spans(doc: Doc, text: str, tokens: _Tokens, part: slice) -> _Members:
 
     keys = [key for key in doc.spans if key != RELATIONS_KEY]
     ents = doc.ents if tokens.columns[ENT_IOB][part].any() else ()
+    cats = doc.cats and written_cats(doc)
     found = {
         "spans": _object({key: _array(describe(get_chunks(doc, key))) for key in keys}),
         "ents": _array(describe(map(_phrase, ents))),
-        "cats": _dumps({label: float(x) for label, x in doc.cats.items()}) if doc.cats else "{}",
+        "cats": _dumps({label: float(x) for label, x in cats.items()}) if cats else "{}",
     }
     if relations := get_relations(doc):
         found["relations"] = _array(
