@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache
 from itertools import chain, count
 from typing import Any
 
@@ -61,15 +61,19 @@ def read_docs(
     """
     options = {"max_length": nlp.max_length, **options}
     pieces = read_pieces(path, format=format, encoding=encoding, **options)
-    return chain.from_iterable(piece_docs(piece, nlp) for piece in pieces)
+    split = _splitter(nlp)
+    return chain.from_iterable(_docs(piece, nlp, split) for piece in pieces)
 
 
 def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
     """The Docs of one piece."""
+    return _docs(piece, nlp, _splitter(nlp))
+
+
+def _docs(piece: Piece, nlp: Language, split: Callable[[str], list[str]]) -> Iterator[Doc]:
     if piece.format == "spacy":
         yield from _unpack(piece, nlp.vocab)
         return
-    split = cache(partial(_split, nlp))
     for record in piece.records:
         if piece.format == "conllu":
             gold: Gold | None = parse_treebank(record, piece, split)
@@ -87,8 +91,9 @@ def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
         yield doc
 
 
-def _split(nlp: Language, text: str) -> list[str]:
-    return [token.text for token in tokenize(nlp, text)]
+def _splitter(nlp: Language) -> Callable[[str], list[str]]:
+    """The tokenizer's words for a multiword token. The same few come again and again."""
+    return lru_cache(4096)(lambda text: [token.text for token in tokenize(nlp, text)])
 
 
 def _check_heads(gold: Gold, record: Record, piece: Piece) -> None:
