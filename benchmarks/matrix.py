@@ -12,7 +12,6 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import chain, cycle, islice
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 from timeit import repeat
 from typing import NamedTuple
@@ -282,17 +281,18 @@ def long_doc(name):
 
 def many_labels(name, n_labels=2000):
     """EWT's tags, each split by its word, as a rich morphology would split them."""
-    nlp, random, labels, tagged = spacy.blank("en"), Random(0), {}, []
-    numbers = cycle(range(n_labels))
-    for sentence in read_sentences(data_folder() / EWT):
-        pairs = list(zip(sentence.words, sentence.tags))
-        labels.update({pair: f"T{next(numbers)}" for pair in pairs if pair not in labels})
-        tagged.append([(word, labels[word, tag]) for word, tag in pairs])
-    sample = random.sample(tagged, len(tagged) // 4)
+    nlp, labels, numbers = spacy.blank("en"), {}, cycle(range(n_labels))
+    sample = list(read_sentences(data_folder() / EWT))[:: 4 if options.all else 20]
+    tagged = [list(zip(sentence.words, sentence.tags)) for sentence in sample]
+    for pair in dict.fromkeys(chain.from_iterable(tagged)):
+        labels[pair] = f"T{next(numbers)}"
+    tagged = [[(word, labels[word, tag]) for word, tag in sentence] for sentence in tagged]
     tagger = nlp.add_pipe(name)
-    fitting = seconds(lambda: tagger.fit(sample))
+    fitting = seconds(lambda: tagger.fit(tagged))
     tagging = seconds(lambda: count(nlp.pipe(sentences("dev"))))
-    return f"`fit` {duration(fitting)}, tagging EWT dev {duration(tagging)}"
+    return (
+        f"`fit` on {count(tagged):,} words {duration(fitting)}, tagging EWT dev {duration(tagging)}"
+    )
 
 
 LIMITS = [
@@ -302,7 +302,7 @@ LIMITS = [
         for name in ("hmm_tagger", "crf_tagger")
         for label, work, limit in [
             ("A Doc of a million words", long_doc, "1 GB"),
-            ("2,000 labels on a quarter of EWT", many_labels, "2 GB"),
+            ("2,000 labels", many_labels, "2 GB"),
         ]
     ],
 ]
