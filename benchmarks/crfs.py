@@ -2,10 +2,11 @@
 
 import sys
 import tempfile
+from time import perf_counter
 
 import pycrfsuite
 import spacy
-from common import data_folder, header, race, rate, ratio, row, seconds, use_one_core
+from common import data_folder, header, race, rate, ratio, row, use_one_core
 
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.analysis.scores import score
@@ -77,22 +78,27 @@ def quality(gold, found):
     return 200 * len(gold & found) / (len(gold) + len(found))
 
 
+def train_crfsuite(sentences, folder, iterations=100):
+    settings = {"c1": 0.1, "c2": 0.01, "max_iterations": iterations}
+    trainer = pycrfsuite.Trainer(params=settings, verbose=False)
+    for words, tags, labels in sentences:
+        trainer.append(list(usual_features(words, tags)), labels)
+    trainer.train(f"{folder}/model")
+    tagger = pycrfsuite.Tagger()
+    tagger.open(f"{folder}/model")
+    return tagger
+
+
 def against_crfsuite(factory, folder, iterations):
     nlp = spacy.blank("en")
     train, test = (read(TASKS[factory][0].format(part), nlp) for part in ("train", "test"))
     train_sentences, test_sentences = plain(train, factory), plain(test, factory)
 
-    def train_peer():
-        settings = {"c1": 0.1, "c2": 0.01, "max_iterations": iterations}
-        trainer = pycrfsuite.Trainer(params=settings, verbose=False)
-        for words, tags, labels in train_sentences:
-            trainer.append(list(usual_features(words, tags)), labels)
-        trainer.train(f"{folder}/model")
-
     component = nlp.add_pipe(factory).fit(train[:5])  # loads the kernels
-    (fit_time,), peer_fit_time = race(lambda: component.fit(train), rounds=2), seconds(train_peer)
-    peer = pycrfsuite.Tagger()
-    peer.open(f"{folder}/model")
+    (fit_time,) = race(lambda: component.fit(train), rounds=2)
+    start = perf_counter()
+    peer = train_crfsuite(train_sentences, folder, iterations)
+    peer_fit_time = perf_counter() - start
 
     def run_peer():
         return [peer.tag(list(usual_features(words, tags))) for words, tags, _ in test_sentences]

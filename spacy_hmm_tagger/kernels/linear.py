@@ -124,7 +124,7 @@ def sum_window(
 
 
 @kernel
-def _argmax(bits: np.ndarray, t: int, start: int, stop: int) -> int:
+def _argmax(bits: np.ndarray, t: int, start: int, stop: int) -> np.uint64:
     """A column of bits[t, start:stop] whose float is the largest, to within a part in 2,000.
 
     It compares integers that order as the floats do, since only such a loop gets vectorised.
@@ -186,7 +186,7 @@ def list_candidates(
             if top - block < index(32):  # whatever the rounding, or the list could be empty
                 hopeful = np.uint32(hopeful | np.uint32(index(1) << (top - block)))
             while hopeful:
-                output = block + index(trailing_zeros(hopeful))
+                output = block + index(trailing_zeros(hopeful))  # type: ignore[call-arg]
                 hopeful = np.uint32(hopeful & (hopeful - np.uint32(1)))
                 for label in range(bounds[output], bounds[output + index(1)]):
                     total = scores[t, output] + scores[t, index(outputs_of[1, label])]
