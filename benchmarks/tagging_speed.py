@@ -6,7 +6,18 @@ import sys
 import tempfile
 
 import spacy
-from common import as_docs, ewt_sentences, header, race, rate, ratio, row, seconds, use_one_core
+from common import (
+    as_docs,
+    ewt_sentences,
+    header,
+    race,
+    rate,
+    ratio,
+    repeated,
+    row,
+    seconds,
+    use_one_core,
+)
 from nltk.tag.tnt import TnT
 from rustling.hmm import HiddenMarkovModel
 
@@ -37,26 +48,29 @@ def tagging(train, test):
     penn, upos = (rustling(column(train, 0), column(train, index)) for index in (1, 2))
     tagger = ours().get_pipe("hmm_tagger")
     tens, ones = as_docs(test, tagger.vocab, 10), as_docs(test, tagger.vocab, 1)
-    upos_time, penn_time, *times = race(
-        lambda: upos.predict(words),
-        lambda: penn.predict(words),
-        lambda: list(tagger.pipe(tens)),
-        lambda: list(tagger.pipe(ones)),
-        rounds=15,
-    )
+    works = {
+        "rustling HMM on lists, UPOS": lambda: upos.predict(words),
+        "rustling HMM on lists, Penn": lambda: penn.predict(words),
+        "`hmm_tagger`, ten-sentence Docs": lambda: list(tagger.pipe(tens)),
+        "`hmm_tagger`, one-sentence Docs": lambda: list(tagger.pipe(ones)),
+    }
+    steady = dict(zip(works, race(*(repeated(work, 8) for work in works.values()), rounds=7)))
+    print_tagging("EWT test, eight times in a row", steady, 8 * n_words)
+    # The file takes milliseconds, much of which goes in filling the CPU's caches.
+    once = dict(zip(works, race(*works.values(), rounds=15)))
     first_times = []
     for _ in range(5):
         fresh = ours().get_pipe("hmm_tagger")
         fresh(tens[0][:1].as_doc())  # loads the model, and knows one word
         first_times.append(seconds(lambda fresh=fresh: list(fresh.pipe(tens))))
-    header("Tagging EWT test", "Words a second", "Against rustling, UPOS", "Against rustling, Penn")
-    for name, time in [
-        ("rustling HMM on lists, UPOS", upos_time),
-        ("rustling HMM on lists, Penn", penn_time),
-        ("`hmm_tagger`, ten-sentence Docs", times[0]),
-        ("`hmm_tagger`, one-sentence Docs", times[1]),
-        ("`hmm_tagger`, first pass, every word new to it", min(first_times)),
-    ]:
+    once["`hmm_tagger`, first pass, every word new to it"] = min(first_times)
+    print_tagging("EWT test, once, after other work", once, n_words)
+
+
+def print_tagging(title, times, n_words):
+    upos_time, penn_time, *_ = times.values()
+    header(title, "Words a second", "Against rustling, UPOS", "Against rustling, Penn")
+    for name, time in times.items():
         row(name, rate(n_words, time), ratio(upos_time, time), ratio(penn_time, time))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .keys import KeyIndex
 
-DEFAULT_MAX_SIZE = 200_000
+DEFAULT_MAX_SIZE = 150_000
 
 
 class Strings(Protocol):

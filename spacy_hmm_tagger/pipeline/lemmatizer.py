@@ -17,7 +17,7 @@ from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from .base import LearningComponent, Scorer
 from .batch import in_batches, read_columns, write_columns
 
-MAX_CACHED = 200_000
+MAX_CACHED = 150_000
 _READS = [ORTH, TAG, POS]
 _WRITES = [LEMMA]
 # Odd multipliers that mix the three ids into one key.

@@ -169,7 +169,7 @@ def words_of(rows: Rows) -> Gold:
 
 
 def _values(cells: list[str]) -> list[str]:
-    return ["" if cell == "_" else cell for cell in cells]
+    return ["" if cell == "_" else cell for cell in cells] if "_" in cells else cells
 
 
 def _parts_of_speech(rows: Rows) -> list[str]:
