@@ -54,14 +54,6 @@ def race(*contestants, rounds=5):
     return [min(column) for column in zip(*times)]
 
 
-def repeated(work, n):
-    def run():
-        for _ in range(n):
-            work()
-
-    return run
-
-
 def header(*cells):
     """Start a Markdown table."""
     print()

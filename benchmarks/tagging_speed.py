@@ -13,7 +13,6 @@ from common import (
     race,
     rate,
     ratio,
-    repeated,
     row,
     seconds,
     use_one_core,
@@ -54,22 +53,15 @@ def tagging(train, test):
         "`hmm_tagger`, ten-sentence Docs": lambda: list(tagger.pipe(tens)),
         "`hmm_tagger`, one-sentence Docs": lambda: list(tagger.pipe(ones)),
     }
-    steady = dict(zip(works, race(*(repeated(work, 8) for work in works.values()), rounds=7)))
-    print_tagging("EWT test, eight times in a row", steady, 8 * n_words)
-    # The file takes milliseconds, much of which goes in filling the CPU's caches.
-    once = dict(zip(works, race(*works.values(), rounds=15)))
+    times = dict(zip(works, race(*works.values(), rounds=15)))
     first_times = []
     for _ in range(5):
         fresh = ours().get_pipe("hmm_tagger")
         fresh(tens[0][:1].as_doc())  # loads the model, and knows one word
         first_times.append(seconds(lambda fresh=fresh: list(fresh.pipe(tens))))
-    once["`hmm_tagger`, first pass, every word new to it"] = min(first_times)
-    print_tagging("EWT test, once, after other work", once, n_words)
-
-
-def print_tagging(title, times, n_words):
+    times["`hmm_tagger`, first pass, every word new to it"] = min(first_times)
     upos_time, penn_time, *_ = times.values()
-    header(title, "Words a second", "Against rustling, UPOS", "Against rustling, Penn")
+    header("Tagging EWT test", "Words a second", "Against rustling, UPOS", "Against rustling, Penn")
     for name, time in times.items():
         row(name, rate(n_words, time), ratio(upos_time, time), ratio(penn_time, time))
 
