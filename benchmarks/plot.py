@@ -1,5 +1,7 @@
 """Draws docs/images/taggers.svg: each tagger's accuracy against its speed, all raced in one run."""
 
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -36,7 +38,12 @@ def peers(train, test, folder):
         "NLTK TnT": lambda: column(map(tnt.tag, words), 1),
         "CRFsuite": lambda: [crf.tag(list(usual_features(sentence, []))) for sentence in words],
     }
-    return {name: (work, [t for tags in work() for t in tags], "") for name, work in works.items()}
+    found = {name: list(chain(*work())) for name, work in works.items()}
+    # rustling answers with numbers: each stands for the tag that it meets most in training.
+    met = Counter(zip(chain(*hmm.predict(column(train, 0))), chain(*column(train, 2))))
+    tag_of = dict(pair for pair, _ in reversed(met.most_common()))
+    found["rustling HMM"] = [tag_of.get(state, "") for state in found["rustling HMM"]]
+    return {name: (work, found[name], "") for name, work in works.items()}
 
 
 def draw(points):

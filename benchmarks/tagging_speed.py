@@ -37,7 +37,8 @@ def column(sentences, index):
 
 
 def rustling(words, tags):
-    model = HiddenMarkovModel(n_states=1)  # labelled training sets the real number
+    # Labelled training sets the real number of states. This smoothing does best on EWT dev.
+    model = HiddenMarkovModel(n_states=1, gamma=0.001)
     model.fit(words, tags)
     return model
 
