@@ -33,12 +33,14 @@ class Row(NamedTuple):
 
     tokens: the annotation that our own JSON Lines hold.
     dialect: a CSV file's separator, and whether it needs a byte order mark to open as it did.
+    number: the row's place among the file's records, from 1.
     """
 
     fields: dict[str, Any]
     cats: dict[str, float]
     tokens: Any = None
     dialect: tuple[str, bool] | None = None
+    number: int = 1
 
 
 def fold(name: str) -> str:
@@ -85,6 +87,10 @@ def with_cats(
 
     The rows wait in a temporary file until all labels are known, since a pipe is read only once.
     """
+    rows = (
+        (record._replace(data=record.data._replace(number=number)), cells)
+        for number, (record, cells) in enumerate(rows, 1)
+    )
     if not has_labels:
         for record, cells in rows:
             yield _with(record, {label: x for cats in cells.values() for label, x in cats.items()})
