@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError, check_choice, check_flag
 from .batch import Batch
-from .chunks import get_spans, set_rows
+from .chunks import BY_CHUNKER, get_spans, set_rows
 from .noun_chunks import NOUN_PHRASE, hook_for, install_noun_chunks
 
 
@@ -51,7 +51,7 @@ class ChunkWriter:
         docs: Sequence[Any] = batch.docs
         key = self.spans_key
         for doc, rows in zip(docs, _arrays_by_doc(batch, chunks)):
-            set_rows(doc, key, rows, self._labels, self.head)
+            set_rows(doc, key, rows, self._labels, self.head).attrs[BY_CHUNKER] = True
             if self._feeds_noun_chunks:
                 doc.noun_chunks_iterator = hook_for(key, doc.noun_chunks_iterator)
 

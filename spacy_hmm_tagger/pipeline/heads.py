@@ -3,6 +3,9 @@
 `head` says whether the "first" or "last" of several nouns is it; None leaves that to the language.
 """
 
+from typing import Any
+
+from spacy.attrs import IDX, LENGTH
 from spacy.parts_of_speech import NAMES
 from spacy.tokens import Doc, Span, Token
 
@@ -15,8 +18,6 @@ def head_of(span: Span, head: str | None) -> Token:
     """The head word: by the parse if there is one, else by the tags."""
     doc, tokens = span.doc, list(span)
     if not tokens or any(token.dep for token in tokens):
-        if isinstance(doc.user_span_hooks.get("root"), RootHook):  # parsed since it was set
-            del doc.user_span_hooks["root"]
         return Span(doc, span.start, span.end).root
     pos = [token.pos_ for token in tokens]
     if not any(pos):
@@ -26,13 +27,37 @@ def head_of(span: Span, head: str | None) -> Token:
 
 
 class RootHook:
-    """For `doc.user_span_hooks["root"]`. Without it, an unparsed span's root is its first word."""
+    """For `doc.user_span_hooks["root"]`, the only way to reach the Spans of `doc.noun_chunks`.
 
-    def __init__(self, head: str | None) -> None:
-        self.head = head
+    chunks: `head` by each chunk's first character, last one and label. Other spans keep spaCy's
+        root.
+    """
+
+    def __init__(self, chunks: dict[tuple[int, int, str], str | None]) -> None:
+        self.chunks = chunks
 
     def __call__(self, span: Span) -> Token:
-        return head_of(span, self.head)
+        key = span.start_char, span.end_char, span.label_
+        if span.label and key in self.chunks:
+            return head_of(span, self.chunks[key])
+        if len(span) and next(span[0].ancestors, None) is None:  # as always without a parse
+            return span[0]
+        hooks = span.doc.user_span_hooks
+        hooks.pop("root", None)
+        try:
+            return span.root
+        finally:
+            hooks["root"] = self
+
+
+def set_roots(doc: Doc, chunks: list[tuple[int, int, str]], head: str | None) -> None:
+    """Make their head words the roots of the Spans with these tokens and labels."""
+    hook = doc.user_span_hooks.get("root", RootHook({}))
+    if chunks and isinstance(hook, RootHook) and not doc.has_annotation("DEP"):
+        columns: Any = doc.to_array([IDX, LENGTH])
+        starts, ends = columns[:, 0].tolist(), columns.sum(axis=1).tolist()
+        new = {(starts[a], ends[b - 1], label): head for a, b, label in chunks if a < b}
+        doc.user_span_hooks["root"] = RootHook(hook.chunks | new)
 
 
 class Chunk(Span):

@@ -13,9 +13,9 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from .base import Component
-from .chunks import HEAD, LAYOUT, ChunkGroup, get_chunks, mark_aligned, set_rows, set_spans
+from .chunks import HEAD, get_chunks, get_rows, is_ours, set_rows, set_spans, update
 from .heads import head_places
-from .realign import Anchored, anchors, covering_span
+from .realign import OFFSETS, Anchored, anchors, covering_span
 
 _Chunk = tuple[int, int, str]
 _WORD_ATTRS: list[Any] = [TAG, POS, MORPH]
@@ -81,32 +81,30 @@ def _inherited(doc: Doc, chunks: list[_Chunk], heads: list[int]) -> list[dict[in
 def _mender(doc: Doc, key: str, stays: np.ndarray) -> Callable[[], None]:
     """Note where a group's spans are. The function puts them back after the merge."""
     old = doc.spans[key]
-    if isinstance(old, ChunkGroup) and (unmade := old.unmade) and unmade.fits(doc):
-        rows = _surviving_rows(unmade.rows, stays)
+    attrs = {name: value for name, value in old.attrs.items() if name != OFFSETS}
+    if pending := get_rows(old):
+        rows, labels = _surviving_rows(pending.rows, stays), pending.labels
 
         def mend_rows() -> None:
-            set_rows(doc, key, rows, unmade.labels, None)
-            doc.spans[key].attrs = dict(old.attrs)
+            set_rows(doc, key, rows, labels, None).attrs = attrs
 
         return mend_rows
-    # Asking a ChunkGroup for its length also has it make its Spans.
-    old_spans = anchors(old) if len(old) else []
+    update(old)
+    old_spans = anchors(old)
 
     def mend() -> None:
         spans = [span for anchor in old_spans if (span := _surviving(doc, anchor)) is not None]
-        if isinstance(old, ChunkGroup):
+        if is_ours(old):
             set_spans(doc, key, spans, None)
         else:
             doc.spans[key] = SpanGroup(doc, name=old.name, spans=spans)
-        doc.spans[key].attrs = dict(old.attrs)
-        if LAYOUT in old.attrs:
-            mark_aligned(doc.spans[key], doc)
+        doc.spans[key].attrs = attrs
 
     return mend
 
 
 def _surviving_rows(rows: np.ndarray, stays: np.ndarray) -> np.ndarray:
-    """As `_surviving`, for the rows of `Unmade`."""
+    """As `_surviving`, for the rows of `ChunkRows`."""
     starts, ends, tokens = rows[:, 0], rows[:, 1], np.cumsum(stays)
     moved = rows.copy()
     moved[:, 0], moved[:, 1] = tokens[starts] - 1, tokens[ends - 1]

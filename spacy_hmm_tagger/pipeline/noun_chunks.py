@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from .chunks import HEAD, get_chunks
-from .heads import RootHook
+from .heads import set_roots
 
 NOUN_PHRASE = "NP"
 Hook = Callable[[Any], Iterable[tuple[int, int, int]]]
@@ -28,13 +28,17 @@ class NounChunks:
             if self.previous is None:
                 raise NotImplementedError(Errors.E894.format(lang=doc.lang_))
             return self.previous(doclike)
-        hooks = doc.user_span_hooks
-        is_ours = "root" not in hooks or isinstance(hooks["root"], RootHook)
-        if is_ours and not doc.has_annotation("DEP"):
-            hooks["root"] = RootHook(doc.spans[self.key].attrs.get(HEAD))
+        group, chunks = doc.spans[self.key], get_chunks(doc, self.key)
+        # A chunk of another label may be an entity as well, whose root must stay.
+        rooted = [c for c in chunks if c[2] == NOUN_PHRASE or not _is_entity(doc, *c)]
+        set_roots(doc, rooted, group.attrs.get(HEAD))
         start, end = (doclike.start, doclike.end) if isinstance(doclike, Span) else (0, len(doc))
-        chunks = _innermost(get_chunks(doc, self.key), doc.vocab.strings.add(NOUN_PHRASE))
-        return [chunk for chunk in chunks if start <= chunk[0] and chunk[1] <= end]
+        phrases = _innermost(chunks, doc.vocab.strings.add(NOUN_PHRASE))
+        return [chunk for chunk in phrases if start <= chunk[0] and chunk[1] <= end]
+
+
+def _is_entity(doc: Doc, start: int, end: int, label: str) -> bool:
+    return start < end and doc[start].ent_type_ == label
 
 
 def _innermost(chunks: list[tuple[int, int, str]], label: int) -> Iterator[tuple[int, int, int]]:

@@ -1,12 +1,19 @@
 """Mends span groups after retokenizing, which leaves them at their old token indices."""
 
 import struct
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import srsly
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, SpanGroup
 
-_SAVED_SPAN = struct.Struct(">QQQllll")
+# In the attrs of a saved group of chunks: each span's tokens and characters once more. Copying a
+# retokenized Doc keeps a span's old token indices, but forgets which characters they stood for.
+OFFSETS = "chunk_offsets"
+
+_SAVED_SPAN = struct.Struct(">QQQllll")  # id, kb_id, label, then the offsets
+_OFFSETS = struct.Struct(">llll")  # start, end, start_char, end_char
 
 
 class Anchored(NamedTuple):
@@ -19,14 +26,40 @@ class Anchored(NamedTuple):
     id: int
 
 
+def with_offsets(group: SpanGroup) -> bytes:
+    """The group's saved form, with OFFSETS among its attrs."""
+    saved = srsly.msgpack_loads(SpanGroup.to_bytes(group))
+    saved["attrs"][OFFSETS] = b"".join([span[-_OFFSETS.size :] for span in saved["spans"]])
+    return srsly.msgpack_dumps(saved)
+
+
+def _placed(group: SpanGroup) -> Iterator[tuple[int, int, Anchored]]:
+    """Each span's token indices, and where it stood in the text when it was added."""
+    # A group keeps the characters, but only its saved form shows them.
+    recorded = _OFFSETS.iter_unpack(group.attrs.get(OFFSETS, b""))
+    for span in srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]:
+        span_id, kb_id, label, start, end, start_char, end_char = _SAVED_SPAN.unpack(span)
+        if (offsets := next(recorded, None)) and offsets[:2] == (start, end):
+            start_char, end_char = offsets[2:]
+        yield start, end, Anchored(start_char, end_char, label, kb_id, span_id)
+
+
 def anchors(group: SpanGroup) -> list[Anchored]:
     """Where the group's spans stood in the text when they were added."""
-    # A group keeps these offsets, but only its saved form shows them.
-    saved = srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]
-    return [
-        Anchored(start_char, end_char, label, kb_id, span_id)
-        for span_id, kb_id, label, _, _, start_char, end_char in map(_SAVED_SPAN.unpack, saved)
-    ]
+    return [anchor for _, _, anchor in _placed(group)]
+
+
+def moved_spans(group: SpanGroup) -> list[Span] | None:
+    """The group's spans, back on their words; None if retokenizing has moved none of them."""
+    doc, placed = group.doc, list(_placed(group))
+    columns: Any = doc.to_array([IDX, LENGTH]).reshape(-1, 2)
+    starts, ends = columns[:, 0].tolist(), columns.sum(axis=1).tolist()
+    if all(
+        end <= len(doc) and (start == end or (starts[start], ends[end - 1]) == anchor[:2])
+        for start, end, anchor in placed
+    ):
+        return None
+    return widened_chunks(doc, [anchor for _, _, anchor in placed])
 
 
 def covering_span(doc: Doc, anchor: Anchored) -> Span | None:

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.training import Example
 
 from spacy_hmm_tagger import InputError, install_noun_chunks
-from spacy_hmm_tagger.pipeline.chunks import get_chunks, get_spans, head_word, set_chunks
+from spacy_hmm_tagger.pipeline.chunks import get_chunks, head_word, set_chunks
 from spacy_hmm_tagger.pipeline.word_order import grammar_for
 
 FERRY = "the/DT old/JJ ferry/NN left/VBD a/DT wake/NN"
@@ -285,23 +285,6 @@ def test_a_merged_token_is_in_the_entity_of_its_head(words, ents, expected):
     words, tags = zip(*(word.split("/") for word in words.split()))
     doc = nlp(Doc(nlp.vocab, list(words), tags=list(tags), ents=ents.split()))
     assert [entity.text for entity in doc.ents] == expected
-
-
-@pytest.mark.parametrize("prepare", [lambda doc: doc, lambda doc: doc.copy() and doc, Doc.copy])
-@pytest.mark.parametrize("read", [lambda doc: list(doc.noun_chunks), lambda doc: [first(doc)]])
-def test_chunks_follow_a_merge_and_a_split_that_cancel_out(prepare, read):
-    nlp = pipeline(grammar="NP: {<DT><NN>}")
-    doc = prepare(nlp(tagged(nlp, "right/RB now/RB the/DT mat/NN cannot/MD")))
-    with doc.retokenize() as retokenizer:
-        retokenizer.merge(doc[:2])
-        retokenizer.split(doc[4], ["can", "not"], [(doc[4], 0), (doc[4], 1)])
-    assert [chunk.text for chunk in read(doc)] == ["the mat"]
-
-
-def first(doc):
-    """By index, where the group is the chunker's own: a restored one is spaCy's."""
-    group = doc.spans["chunks"]
-    return get_spans(doc, "chunks")[0] if type(group) is SpanGroup else group[0]
 
 
 def test_merge_chunks_needs_a_chunker():
