@@ -7,6 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from ..pipeline.gold_lemmas import CORRECTED
 from .labels import decode_spans
 from .misc import Misc, parse_misc
 from .noun_phrases import climb, noun_phrases
@@ -37,6 +38,12 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
         miscs = _join(gold, miscs, joined, depths)
     if any(misc.chunks or misc.entity for misc in kinds.values()):
         _read_spans(gold, miscs)
+    if "CorrectForm=" in record.text:
+        gold.user_data[CORRECTED] = [
+            (word, lemma)
+            for word, lemma, misc in zip(gold.words, gold.strings.get("LEMMA", ()), miscs)
+            if any(item.startswith("CorrectForm=") for item in misc.others)
+        ]
     derived = _derive_chunks(gold)
     _read_spacing(gold, miscs, any(misc.before for misc in kinds.values()))
     gold.user_data[CONLLU] = {

@@ -1,6 +1,5 @@
 """The lemmatizer component."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,12 +9,13 @@ from spacy.strings import StringStore, get_string_id
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..errors import InputError, check_flag
+from ..errors import check_flag
 from ..features.cache import put
 from ..features.keys import KeyIndex
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from .base import LearningComponent, Scorer
-from .batch import in_batches, read_columns, write_columns
+from .batch import read_columns, write_columns
+from .gold_lemmas import read_gold_lemmas
 
 MAX_CACHED = 150_000
 _READS = [ORTH, TAG, POS]
@@ -48,20 +48,7 @@ class Lemmatizer(LearningComponent[LemmaTable]):
         self._cache = _LemmaCache()
 
     def _learn(self, docs: Iterable[Doc]) -> LemmaTable:
-        counts: Counter[Any] = Counter()
-        for batch in in_batches(docs):
-            columns, _ = read_columns(batch, [*_READS, LEMMA])
-            strings = batch[0].vocab.strings
-            for ids, count in Counter(zip(*columns.T.tolist())).items():
-                word, tag, pos, lemma = (strings.as_string(key) for key in ids)
-                if lemma and word.strip():
-                    counts[word, tag, pos, lemma] += count
-        if not counts:
-            raise InputError(
-                f"'{self.name}' found no lemmas to learn from. "
-                "Give it Docs with `lemma_`, such as those of a CoNLL-U file."
-            )
-        return self.trainer.fit(counts)
+        return self.trainer.fit(read_gold_lemmas(docs, self.name))
 
     def _use(self, model: LemmaTable) -> None:
         super()._use(model)

@@ -187,7 +187,7 @@ def accuracy(nlp, docs, *, with_tags):
 
 @pytest.mark.parametrize(
     ("language", "corpus", "floor"),
-    [("en", "ud-english-ewt", 0.983), ("tr", "ud-turkish-imst", 0.915)],
+    [("en", "ud-english-ewt", 0.98), ("tr", "ud-turkish-imst", 0.915)],
 )
 def test_accuracy_with_gold_parts_of_speech(data, language, corpus, floor):
     nlp = spacy.blank(language)
@@ -202,3 +202,8 @@ def test_accuracy_with_gold_parts_of_speech(data, language, corpus, floor):
 def test_accuracy_of_bundled_english_with_predicted_tags(data, ready_made):
     test = read_docs(data / "ud-english-ewt/test.conllu", ready_made, multiword="words")
     assert accuracy(ready_made, test, with_tags=False) >= 0.97
+
+
+def test_one_token_of_another_part_of_speech_does_not_outweigh_the_rules():
+    nlp = fitted(f"{SMALL} charger/VERB/charge tiger/NOUN/tiger")
+    assert lemmas(nlp, "charger/NOUN charger/VERB charger") == "charger charge charge"

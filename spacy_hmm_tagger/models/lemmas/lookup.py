@@ -53,7 +53,10 @@ class LemmaTable(Model):
         if not pos or pos not in self._lemmas_of_pos:
             pos = self._pos_of_tag.get(tag, "")
         lower = self.casing.lower(word)
-        if entries := self._entries.get(lower):
+        entries = self._entries.get(lower, [])
+        if len(entries) == 1 and self._is_odd(entries[0], pos):
+            entries = []
+        if entries:
             if len(entries) > 1:
                 entries = _closest(entries, word, tag, pos)
             lemma = self._commonest(entries)
@@ -64,6 +67,10 @@ class LemmaTable(Model):
             word_class = f"{tag} {pos}" if f"{tag} {pos}" in self._rules.classes else f" {pos}"
             lemma = self._rules.guess(lower, word_class, self._lemmas_of_pos[pos])
         return self.casing.recase(word, pos, lemma)
+
+    def _is_odd(self, entry: Entry, pos: str) -> bool:
+        """Whether this is a single token, of another part of speech."""
+        return self.counts[entry] == 1 and bool(pos and entry[2]) and pos != entry[2]
 
     def seen(self, word: str) -> list[Entry]:
         """The entries among which `lemma` chooses for this word; none if it is new."""
