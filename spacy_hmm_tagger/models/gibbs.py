@@ -65,8 +65,8 @@ class Gibbs(TagTrainer):
         columns = [words[whole], gold[whole], previous[whole]]
         return GibbsModel(self, hmm, tally(columns, [len(index), n_labels, n_labels + 1]))
 
-    def restore(self, saved: Saved) -> "GibbsModel":
-        hmm = HMM().restore(saved.part("hmm"))
+    def restore_own(self, saved: Saved) -> "GibbsModel":
+        hmm = HMM().restore_own(saved.part("hmm"))
         counts = saved.array("counts", np.int32, None, 4, within=(0, np.inf))
         limits = [len(hmm.known_words()), len(hmm.labels), len(hmm.labels) + 1, np.inf]
         saved.require((counts < limits).all() and counts[:, 3].all(), "its counts are out of range")
@@ -165,5 +165,5 @@ class GibbsModel(RankedModel):
         )
         return np.stack([words, labels, counts])[:, counts > 0]
 
-    def fields(self) -> dict[str, Any]:
+    def own_fields(self) -> dict[str, Any]:
         return {"hmm": self.hmm.fields(), "counts": self._counts}

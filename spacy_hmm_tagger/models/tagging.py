@@ -51,6 +51,15 @@ class TagModel(Model):
     labels: list[Label]
     # Lower for a model that caches much about each word.
     max_cached_words: int = DEFAULT_MAX_SIZE
+    # A model of the parts of speech alone, which `models.guide` consults first.
+    guide: "TagModel | None" = None
+
+    def fields(self) -> dict[str, Any]:
+        return self.own_fields() | ({"guide": self.guide.own_fields()} if self.guide else {})
+
+    @abstractmethod
+    def own_fields(self) -> dict[str, Any]:
+        """The saved form, without the guide."""
 
     @abstractmethod
     def known_words(self) -> set[str]:
@@ -78,6 +87,16 @@ class TagTrainer(Trainer[TagModel]):
     @abstractmethod
     def fit(self, corpus: LabelledSentences) -> TagModel:
         """Learn from a corpus with at least one labelled word."""
+
+    def restore(self, saved: Saved) -> TagModel:
+        model = self.restore_own(saved)
+        if "guide" in saved.settings(dict):
+            model.guide = self.restore_own(saved.part("guide"))
+        return model
+
+    @abstractmethod
+    def restore_own(self, saved: Saved) -> TagModel:
+        """Read what `own_fields` saved."""
 
 
 def label_fields(labels: list[Label]) -> dict[str, Any]:

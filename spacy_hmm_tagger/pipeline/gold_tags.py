@@ -1,5 +1,6 @@
 """A tagger's training data, from gold Docs or from sentences of (word, tag) pairs."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from math import inf
@@ -13,11 +14,18 @@ from ..errors import InputError
 from ..features.sentences import Sentences
 from ..features.table import StringTable
 from ..models.tagging import MAX_LABELS, UNLABELLED, Label, LabelledSentences
-from ..models.tagsets import builtin_tag_map
+from ..models.tagsets import SPACY_POS, builtin_tag_map
 from .batch import Batcher, in_batches, join_sentences
 
 _POS_SLOTS = 32  # more than spaCy has parts of speech
 _FEWEST_TAGS = 5  # fewer words may look like tags by chance
+# Where a smaller share of a part of speech has tags, they are strays that describe no other word.
+_LEAST_TAGGED = 0.1
+# Where a larger share of the words lacks a tag, a guide learns from them.
+_MOST_UNTAGGED = 0.01
+# Labels need a guide if they are many, or if they are several and each has few words.
+_MANY_LABELS, _SEVERAL_LABELS, _FEW_WORDS = 150, 40, 500
+_NO_LABEL: Label = ("", "")
 
 # Sentences, the distinct labels as the corpus has them, and each word's index into those.
 _Corpus = tuple[Sentences, list[Label], np.ndarray]
@@ -25,14 +33,17 @@ _Corpus = tuple[Sentences, list[Label], np.ndarray]
 
 def read_gold_tags(
     items: Iterable[Any], tag_map: Mapping[str, str] | None, component: str
-) -> LabelledSentences:
-    """Read the corpus once, and complete each label to a `tag_` and, where known, a `pos_`."""
+) -> tuple[LabelledSentences, LabelledSentences | None]:
+    """Read the corpus once, for the model and, if it needs one, for its guide (`models.guide`)."""
     items = iter(items)
     first = list(islice(items, 1))
     read = _from_docs if first and isinstance(first[0], Doc) else _from_pairs
     sentences, found, index = read(chain(first, items))
-    completed = _complete(found, np.bincount(index, minlength=len(found)), tag_map)
-    labels = sorted({label for label in completed if label[0]})
+    counts = np.bincount(index, minlength=len(found)).tolist()
+    completed = _with_pos(found, counts, tag_map)
+    tagged, is_partial = _with_tags(completed, counts)
+    corpus = _labelled(sentences, tagged, index)
+    labels = corpus.labels
     if not labels:
         raise InputError(
             f"'{component}' found no tagged words to learn from. "
@@ -48,8 +59,17 @@ def read_gold_tags(
             f"The corpus's words look like tags ({', '.join(sentences.words[:4])}), and its tags "
             "like words. Are the word and tag columns swapped?"
         )
+    is_fine = len(labels) > min(_MANY_LABELS, max(_SEVERAL_LABELS, len(index) / _FEW_WORDS))
+    n_with_pos = sum(count for (_, pos), count in zip(found, counts) if pos)
+    if is_partial or (is_fine and 2 * n_with_pos > len(index)):
+        return corpus, _labelled(sentences, [(pos, pos) for _, pos in completed], index)
+    return corpus, None
+
+
+def _labelled(sentences: Sentences, found: list[Label], index: np.ndarray) -> LabelledSentences:
+    labels = sorted(set(found) - {_NO_LABEL})
     number = {label: i for i, label in enumerate(labels)}
-    gold = np.array([number.get(label, UNLABELLED) for label in completed], np.int32)[index]
+    gold = np.array([number.get(label, UNLABELLED) for label in found], np.int32)[index]
     return LabelledSentences(sentences, gold, labels)
 
 
@@ -88,19 +108,39 @@ def _from_pairs(sentences: Iterable[Sequence[tuple[str, str | None]]]) -> _Corpu
     return Sentences.of(words), [(tag, "") for tag in numbered.words], numbered.ids
 
 
-def _complete(
-    found: list[Label], counts: np.ndarray, tag_map: Mapping[str, str] | None
+def _with_pos(
+    found: list[Label], counts: list[int], tag_map: Mapping[str, str] | None
 ) -> list[Label]:
-    """Fill in the missing half of each label. One that is not to be learnt is left empty."""
-    if not any(tag for tag, _ in found):
-        return [(pos, pos) for _, pos in found]
-    if any(pos for _, pos in found):  # a tag that lacks one here takes its commonest
-        by_count = [found[i] for i in np.argsort(counts, kind="stable")]
-        pos_of = {tag: pos for tag, pos in by_count if pos}
-    else:
-        pos_of = builtin_tag_map({tag for tag, _ in found if tag})
-    given = tag_map or {}
+    """Give a tag that lacks a `pos_` that of `tag_map`, its commonest, or a built-in map's."""
+    seen = {tag: pos for _, (tag, pos) in sorted(zip(counts, found)) if tag and pos}
+    tags = {tag for tag, _ in found if tag}
+    pos_of = {**builtin_tag_map(tags), **seen, **(tag_map or {})}
+    return [(tag, pos or pos_of.get(tag, "")) for tag, pos in found]
+
+
+def _with_tags(found: list[Label], counts: list[int]) -> tuple[list[Label], bool]:
+    """Label the words that have a `pos_`, and no tag or one of the rarest of too many.
+
+    Also says whether some are left unlabelled, for a guide to learn from.
+    """
+    totals: Counter[Label] = Counter()
+    for label, count in zip(found, counts):
+        totals[label] += count
+    whole = [label for label, _ in totals.most_common() if all(label)]
+    kept = set(whole[: MAX_LABELS - len(SPACY_POS)])
+    commonest = {label[1]: label for label in reversed(whole)}
+    n_tagged: Counter[str] = Counter()
+    n_untagged: Counter[str] = Counter()
+    for label, count in totals.items():
+        (n_tagged if label in kept else n_untagged)[label[1]] += count
+    gaps = {
+        pos: count
+        for pos, count in n_untagged.items()
+        if pos and n_tagged[pos] >= _LEAST_TAGGED * (n_tagged[pos] + count)
+    }
+    is_partial = sum(gaps.values()) > _MOST_UNTAGGED * totals.total()
+    fillers = {pos: _NO_LABEL if is_partial else commonest[pos] for pos in gaps}
     return [
-        (tag, pos or given.get(tag) or pos_of.get(tag, "")) if tag else ("", "")
+        (tag, pos) if (tag, pos) in kept or not pos else fillers.get(pos, (pos, pos))
         for tag, pos in found
-    ]
+    ], is_partial

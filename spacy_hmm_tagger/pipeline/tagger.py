@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..errors import check_flag, check_range
+from ..models.guide import guided_n_best, guided_pins, guided_probabilities
 from ..models.tagging import Label, Pins, TagModel, TagTrainer
 from ..models.tagsets import check_pos
 from .base import LearningComponent, Scorer
@@ -58,7 +59,10 @@ class Tagger(LearningComponent[TagModel]):
         self.tag_map = tag_map
 
     def _learn(self, docs: Iterable[Any]) -> TagModel:
-        return self.trainer.fit(read_gold_tags(docs, self.tag_map, self.name))
+        tags, pos = read_gold_tags(docs, self.tag_map, self.name)
+        model = self.trainer.fit(tags)
+        model.guide = pos and self.trainer.fit(pos)
+        return model
 
     def _labels_of(self, model: TagModel) -> tuple[str, ...]:
         return tuple(sorted({tag for tag, _ in [*model.labels, SPACE_LABEL] if tag}))
@@ -77,6 +81,10 @@ class Tagger(LearningComponent[TagModel]):
 
     def read(self, docs: Sequence[Doc]) -> tuple[TagModel, Batch, Pins | None]:
         """The model, and the Docs as it sees them. Hold `lock` while using the result."""
+        model, batch, pins = self._read_docs(docs)
+        return model, batch, guided_pins(model, batch.sentences, pins)
+
+    def _read_docs(self, docs: Sequence[Doc]) -> tuple[TagModel, Batch, Pins | None]:
         model = self.learnt
         batch = self._batcher(docs)
         return model, batch, None if self._overwrite else self._pins(batch)
@@ -125,8 +133,8 @@ class Tagger(LearningComponent[TagModel]):
     def probabilities(self, doc: Doc | Span) -> np.ndarray:
         """Each token's distribution over `labels`, (len(doc), len(labels))."""
         with self.lock:
-            model, batch, pins = self.read([_as_doc(doc, self.vocab)])
-            by_label = model.probabilities(batch.sentences, pins)
+            model, batch, pins = self._read_docs([_as_doc(doc, self.vocab)])
+            by_label = guided_probabilities(model, batch.sentences, pins)
             tags = self.labels
         column_of = {tag: column for column, tag in enumerate(tags)}
         by_tag = np.zeros((len(by_label), len(tags)))
@@ -147,8 +155,8 @@ class Tagger(LearningComponent[TagModel]):
         doc = _as_doc(sentence, self.vocab)
         strings = doc.vocab.strings
         with self.lock:
-            model, batch, pins = self.read([doc])
-            paths = model.n_best(batch.sentences, n, pins) if n else []
+            model, batch, pins = self._read_docs([doc])
+            paths = guided_n_best(model, batch.sentences, n, pins) if n else []
             self._add_tags(strings)
             taggings: dict[bytes, Tagging] = {}
             for labels, log_probability in paths:

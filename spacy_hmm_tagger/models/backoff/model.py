@@ -110,7 +110,7 @@ class Backoff(TagTrainer):
         words = sorted({fold(corpus.sentences.words[i]) for i in used})
         return BackoffModel(settings, corpus.labels, contexts, words)
 
-    def restore(self, saved: Saved) -> "BackoffModel":
+    def restore_own(self, saved: Saved) -> "BackoffModel":
         labels, settings = restore_labels(saved), saved.part("settings").settings(Backoff)
         saved.require(settings.chain, "it has no chain")
         steps = parse_chain(settings.chain)
@@ -169,7 +169,7 @@ class BackoffModel(RankedModel):
         )
         return self.pinned(contexts.rankings.candidates(lists), pins)
 
-    def fields(self) -> dict[str, Any]:
+    def own_fields(self) -> dict[str, Any]:
         return {
             **label_fields(self._corpus_labels),
             "settings": vars(self.settings),

@@ -56,7 +56,7 @@ class HMM(TagTrainer):
         counts = Counts.of(corpus, n_own_words=n_own_words, capitals=self.refines_states)
         return HiddenMarkovModel(self, corpus.labels, counts)
 
-    def restore(self, saved: Saved) -> "HiddenMarkovModel":
+    def restore_own(self, saved: Saved) -> "HiddenMarkovModel":
         labels = restore_labels(saved)
         settings = saved.part("settings").settings(HMM)
         return HiddenMarkovModel(
@@ -88,6 +88,6 @@ class HiddenMarkovModel(LatticeModel):
             return candidates
         return apply_pins(candidates, pins, self.transitions.label_of, self._commonest_state)
 
-    def fields(self) -> dict[str, Any]:
+    def own_fields(self) -> dict[str, Any]:
         counts = self.counts.fields()
         return {**label_fields(self.labels), "settings": vars(self.settings), "counts": counts}

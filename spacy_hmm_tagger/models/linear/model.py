@@ -120,7 +120,7 @@ class LinearModel(LatticeModel):
         greedy = Lattice(sentences.offsets, candidates, self.transitions, 0.0, summing=False)
         return greedy.best_labels()
 
-    def fields(self) -> dict[str, Any]:
+    def own_fields(self) -> dict[str, Any]:
         fields = {
             **label_fields(self.labels),
             "extractor": self.extractor.fields(),

@@ -38,7 +38,7 @@ class TemplateTrainer(TagTrainer):
 class LinearTrainer(TemplateTrainer):
     """A trainer of the linear model."""
 
-    def restore(self, saved: Saved) -> LinearModel:
+    def restore_own(self, saved: Saved) -> LinearModel:
         return LinearModel.restore(saved)
 
 

@@ -103,7 +103,7 @@ class NetworkModel(RankedModel):
         rankings = Rankings.of(possible.nonzero()[0], best[possible], weights[possible])
         return rankings.candidates(np.arange(len(table), dtype=np.int32))
 
-    def fields(self) -> dict[str, Any]:
+    def own_fields(self) -> dict[str, Any]:
         return {
             **label_fields(self.labels),
             "extractor": self.extractor.fields(),

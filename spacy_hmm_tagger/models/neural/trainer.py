@@ -109,7 +109,7 @@ class NetworkTrainer(TemplateTrainer):
             gold[inner] = corpus.gold[words[inner]]
             yield Span(rows, vectors, sentence_of[run]), gold
 
-    def restore(self, saved: Saved) -> NetworkModel:
+    def restore_own(self, saved: Saved) -> NetworkModel:
         return NetworkModel.restore(saved, self.word_vectors)
 
 

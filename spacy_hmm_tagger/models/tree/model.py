@@ -104,7 +104,7 @@ class DecisionTree(TemplateTrainer):
         nodes = Nodes(grown.questions, grown.child_offsets, answers, list(values), grown.rankings)
         return TreeModel(corpus.labels, data.extractor, nodes)
 
-    def restore(self, saved: Saved) -> "TreeModel":
+    def restore_own(self, saved: Saved) -> "TreeModel":
         labels, extractor = restore_labels(saved), Extractor.restore(saved.part("extractor"))
         nodes = Nodes.restore(saved.part("nodes"), len(extractor.templates), len(labels))
         return TreeModel(labels, extractor, nodes)
@@ -168,7 +168,7 @@ class TreeModel(RankedModel):
                 yield head
                 yield from (f"    {line}" for line in body)
 
-    def fields(self) -> dict[str, Any]:
+    def own_fields(self) -> dict[str, Any]:
         return {
             **label_fields(self.labels),
             "extractor": self.extractor.fields(),
