@@ -2,23 +2,41 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 # No `parallel`: its thread pools kill `n_process` workers. No `fastmath`: we rely on -inf.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 
+class _ForgivingCache(FunctionCache):
+    """Numba's cache, except that a damaged file or a full disk only costs a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()  # a sound index, so that the new result can be saved
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # it reads the index too, which may still be the damaged one
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` at its first call, and cache the result where the disk allows."""
-    try:
-        return numba.njit(function, cache=True, **_OPTIONS)
-    except RuntimeError:  # neither the install nor the home folder is writable
-        return numba.njit(function, **_OPTIONS)
+    compiled: Any = numba.njit(function, **_OPTIONS)
+    with suppress(RuntimeError):  # neither the install nor the home folder is writable
+        compiled._cache = _ForgivingCache(function)  # as `cache=True` does with Numba's class
+    return compiled
 
 
 def _prefetch(typing_context: Any, array: Any, i: Any) -> Any:

@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import raise_error
 from spacy.vocab import Vocab
 
 from .. import serialize
@@ -75,7 +76,7 @@ class Component(_Locked, Pipe):
             with self._lock.mutex:
                 self.annotate(docs)
         except Exception:
-            if len(docs) == 1 and not hasattr(self, "error_handler"):
+            if self.get_error_handler() is raise_error:
                 raise
             return False
         return True

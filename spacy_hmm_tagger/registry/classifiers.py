@@ -9,8 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..models.base import Trainer
-from .escapes import keep_setting, read_setting
+from .escapes import keep_settings, read_setting
 from .rows import add_factory, check_model
 
 CLASSIFIERS = {
@@ -62,7 +61,7 @@ def score_cats(
 def make_classifier(
     nlp: Language,
     name: str,
-    model: Trainer,
+    model: object,
     labels: list[str] | None,
     scorer: Callable | None,
 ) -> Callable:
@@ -72,7 +71,7 @@ def make_classifier(
     trainer = check_model(name, model, TextTrainer)
     labels = read_setting(labels)
     classifier = TextClassifier(nlp.vocab, name, trainer, labels=labels, scorer=scorer)
-    keep_setting(nlp, name, "labels", labels)
+    keep_settings(nlp, name, labels=labels)
     return classifier
 
 

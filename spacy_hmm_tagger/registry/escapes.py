@@ -33,10 +33,14 @@ def _undouble(text: str) -> str:
     return text if "$" in text.replace("$$", "") else text.replace("$$", "$")
 
 
-def keep_setting(nlp: Language, name: str, key: str, value: Any) -> None:
-    """Have the component's config hold the setting in a safe form. Call it last in a factory."""
-    escaped = _replace(value, _UNSAFE_IN_KEY, _UNSAFE_IN_VALUE, lambda c: f"\\u{ord(c[0]):04x}")
-    if escaped == value:
+def keep_settings(nlp: Language, name: str, **settings: Any) -> None:
+    """Have the component's config hold these settings in a safe form.
+
+    Call it last in a factory: if the factory then failed, the next component would get them.
+    """
+    safe = _replace(settings, _UNSAFE_IN_KEY, _UNSAFE_IN_VALUE, lambda c: f"\\u{ord(c[0]):04x}")
+    escaped = {key: value for key, value in safe.items() if value != settings[key]}
+    if not escaped:
         return
 
     earlier = nlp._pipe_configs
@@ -46,8 +50,8 @@ def keep_setting(nlp: Language, name: str, key: str, value: Any) -> None:
 
         def __setitem__(self, stored_name: str, config: Any) -> None:
             if stored_name == name:
-                config[key] = escaped
-            nlp._pipe_configs = earlier  # perhaps waiting to keep another setting
+                config.update(escaped)
+            nlp._pipe_configs = earlier
             earlier[stored_name] = config
 
     nlp._pipe_configs = Configs(earlier)

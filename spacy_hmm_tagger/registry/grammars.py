@@ -5,7 +5,7 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.util import registry
 
-from .escapes import keep_setting, read_patterns
+from .escapes import keep_settings, read_patterns
 from .rows import add_factory
 
 CHUNK_SCORER = "spacy_hmm_tagger.chunk_scorer.v1"
@@ -42,10 +42,10 @@ def make_regex_chunker(
         head=head,
         scorer=scorer,
     )
-    keep_setting(nlp, name, "grammar", grammar)
     for earlier, tags in nlp.pipe_labels.items() if grammar else ():
         if tags and "token.tag" in nlp.get_pipe_meta(earlier).assigns:
             chunker.warn_of_unknown_tags(tags)
+    keep_settings(nlp, name, grammar=grammar)
     return chunker
 
 
@@ -56,7 +56,7 @@ def make_relation_finder(
 
     patterns = read_patterns(patterns)
     finder = RelationFinder(nlp.vocab, name, patterns, spans_key)
-    keep_setting(nlp, name, "patterns", patterns)
+    keep_settings(nlp, name, patterns=patterns)
     return finder
 
 
@@ -87,6 +87,7 @@ add_factory(
         "head": None,
     },
     assigns=["doc.spans"],
+    requires=["token.pos"],
     scorer=CHUNK_SCORER,
     score_weights=CHUNK_SCORE_WEIGHTS,
 )
@@ -95,6 +96,8 @@ add_factory(
     make_chunk_merger,
     settings={"spans_key": "chunks", "labels": None},
     assigns=["doc.spans"],
+    requires=["doc.spans"],
+    retokenizes=True,
 )
 add_factory(
     "regex_relations",

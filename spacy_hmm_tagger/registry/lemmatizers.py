@@ -8,7 +8,6 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
-from ..models.base import Trainer
 from .rows import add_factory, check_model
 
 _SCORER = "spacy_hmm_tagger.lemmatizer_scorer.v1"
@@ -21,7 +20,7 @@ def score_lemmas(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 def make_lemmatizer(
     nlp: Language,
     name: str,
-    model: Trainer,
+    model: object,
     pretrained: str | None,
     overwrite: bool,
     scorer: Callable | None,

@@ -1,14 +1,14 @@
 """Turns a row of a factory table into a registered factory."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
-from spacy.language import Language
 from spacy.util import registry
 
 from ..errors import InputError
 from ..models.base import Trainer, registered_name
+from .short_names import register
 
 FACTORIES: dict[str, Callable[..., Any]] = {}
 """Every factory name of this package, with the function that makes its component."""
@@ -36,10 +36,15 @@ def add_model(path: str) -> str:
     return name
 
 
-def check_model(name: str, model: Trainer, kind: type) -> Any:
-    """Refuse a model that is made for another task."""
+def check_model(name: str, model: object, kind: type) -> Any:
+    """Refuse a model that is made for another task.
+
+    Factories annotate `model` as `object`: before version 1, confection rebuilds any dataclass
+    that an annotation names, and refuses ours.
+    """
     if not isinstance(model, kind):
-        raise InputError(f"'{name}' cannot use {model.name}. Leave `@misc` out of its `model`.")
+        given = model.name if isinstance(model, Trainer) else repr(model)
+        raise InputError(f"'{name}' cannot use {given}. Leave `@misc` out of its `model`.")
     return model
 
 
@@ -49,21 +54,28 @@ def add_factory(
     *,
     settings: Mapping[str, Any],
     assigns: list[str],
+    requires: Sequence[str] = (),
+    retokenizes: bool = False,
     model: str | None = None,
     scorer: str | None = None,
     score_weights: Mapping[str, float | None] | None = None,
 ) -> None:
-    """Register a factory, and its model, which is given as for `add_model`."""
+    """Register a factory, and its model, which is given as for `add_model`.
+
+    requires: what the component cannot do without, under its default settings.
+    """
     config = dict(settings)
     if model:
         config["model"] = {"@misc": add_model(model)}
     if scorer:
         config["scorer"] = {"@scorers": scorer}
     FACTORIES[name] = make
-    Language.factory(
+    register(
         name,
-        func=make,
+        make,
         default_config=config,
         assigns=assigns,
+        requires=list(requires),
+        retokenizes=retokenizes,
         default_score_weights=dict(score_weights or {}),
     )

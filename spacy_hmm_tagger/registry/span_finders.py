@@ -7,12 +7,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import registry
 
-from ..models.base import Trainer
 from .grammars import CHUNK_SCORE_WEIGHTS, CHUNK_SCORER
 from .rows import add_factory, add_model, check_model
 
 
-def _span_model(name: str, model: Trainer) -> Any:
+def _span_model(name: str, model: object) -> Any:
     from ..models.linear.span_crf import SpanCRF
 
     return check_model(name, model, SpanCRF)
@@ -21,7 +20,7 @@ def _span_model(name: str, model: Trainer) -> Any:
 def make_chunker(
     nlp: Language,
     name: str,
-    model: Trainer,
+    model: object,
     pretrained: str | None,
     spans_key: str,
     noun_chunks: bool,
@@ -41,14 +40,14 @@ def make_chunker(
 
 
 def make_entity_finder(
-    nlp: Language, name: str, model: Trainer, scorer: Callable | None
+    nlp: Language, name: str, model: object, scorer: Callable | None
 ) -> Callable:
     from ..pipeline.span_finders import EntityFinder
 
     return EntityFinder(nlp.vocab, name, _span_model(name, model), scorer=scorer)
 
 
-def _make_tokenizer(nlp: Language, model: Trainer | None) -> Callable:
+def _make_tokenizer(nlp: Language, model: object) -> Callable:
     from ..models.linear.span_crf import WordCRF
     from ..pipeline.learnt_tokenizer import LearntTokenizer
 
@@ -56,7 +55,7 @@ def _make_tokenizer(nlp: Language, model: Trainer | None) -> Callable:
 
 
 @registry.tokenizers("spacy_hmm_tagger.LearntTokenizer.v1")
-def tokenizer_maker(model: Trainer | None = None) -> Callable[[Language], Callable]:
+def tokenizer_maker(model: object = None) -> Callable[[Language], Callable]:
     return partial(_make_tokenizer, model=model)
 
 
@@ -67,6 +66,7 @@ add_factory(
     model="linear.span_crf.ChunkCRF",
     settings={"pretrained": None, "spans_key": "chunks", "noun_chunks": True},
     assigns=["doc.spans"],
+    requires=["token.tag", "token.pos"],
     scorer=CHUNK_SCORER,
     score_weights=CHUNK_SCORE_WEIGHTS,
 )

@@ -9,8 +9,7 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
-from ..models.base import Trainer
-from .escapes import keep_setting, read_patterns, read_setting
+from .escapes import keep_settings, read_patterns, read_setting
 from .rows import add_factory, check_model
 
 TAGGERS = {
@@ -37,7 +36,7 @@ def score_tags(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 def make_tagger(
     nlp: Language,
     name: str,
-    model: Trainer,
+    model: object,
     pretrained: str | None,
     overwrite: bool,
     tag_map: dict[str, str] | None,
@@ -47,23 +46,24 @@ def make_tagger(
     from ..pipeline.tagger import Tagger
     from ..pipeline.vectors import VocabVectors
 
-    if hasattr(model, "reading"):  # a network, which may use word vectors
-        model = model.reading(VocabVectors(nlp.vocab))
-    elif hasattr(model, "chain"):  # a backoff chain, whose regexes and tags may hold a $
-        model = replace(model, chain=read_patterns(model.chain))  # type: ignore[call-arg]
+    trainer = check_model(name, model, TagTrainer)
+    kept = {}
+    if hasattr(trainer, "reading"):  # a network, which may use word vectors
+        trainer = trainer.reading(VocabVectors(nlp.vocab))
+    elif hasattr(trainer, "chain"):  # a backoff chain, whose regexes and tags may hold a $
+        trainer = replace(trainer, chain=read_patterns(trainer.chain))
+        kept["model"] = {"@misc": trainer.name, "chain": trainer.chain}
     tag_map = read_setting(tag_map)
     tagger = Tagger(
         nlp.vocab,
         name,
-        check_model(name, model, TagTrainer),
+        trainer,
         pretrained=pretrained,
         overwrite=overwrite,
         tag_map=tag_map,
         scorer=scorer,
     )
-    if hasattr(model, "chain"):
-        keep_setting(nlp, name, "model", {"@misc": model.name, "chain": model.chain})
-    keep_setting(nlp, name, "tag_map", tag_map)
+    keep_settings(nlp, name, tag_map=tag_map, **kept)
     return tagger
 
 

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
 from ..errors import InputError
+from ..registry.short_names import full_name
 from ..workflows.ready_made import load, open_pipeline, widen_tokenizer_cache
 from ..workflows.snapshot import Snapshot
 
@@ -72,5 +73,5 @@ def open_pipelines(models: Sequence[str | Path]) -> dict[str, Language]:
     crf = widen_tokenizer_cache(spacy.blank("en"))
     crf.add_pipe("sentencizer")
     for factory in ("crf_tagger", "lookup_lemmatizer", "crf_chunker"):
-        crf.add_pipe(factory, config={"pretrained": "en"})
+        crf.add_pipe(full_name(factory), factory, config={"pretrained": "en"})
     return {"HMM": load("en"), "CRF": crf}

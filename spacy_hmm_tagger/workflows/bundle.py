@@ -10,6 +10,7 @@ import spacy
 from ..corpora import read_docs
 from ..errors import InputError
 from ..pipeline.pretrained import write_bundled
+from ..registry.short_names import full_name
 
 BUNDLED_FACTORIES = ("hmm_tagger", "crf_tagger", "crf_chunker", "lookup_lemmatizer")
 
@@ -19,7 +20,7 @@ def rebuild_english(treebank: Path) -> Iterator[tuple[str, bool]]:
     nlp = spacy.blank("en")
     docs = list(read_docs(treebank, nlp))
     for factory in BUNDLED_FACTORIES:
-        component: Any = nlp.add_pipe(factory)
+        component: Any = nlp.add_pipe(full_name(factory))
         data = component.fit(docs).to_bytes()
         yield factory, write_bundled("en", component.trainer.name, data, component.labels)
 

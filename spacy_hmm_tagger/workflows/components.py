@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..pipeline.tagger import Tagger
 from ..pipeline.word_order import grammar_for
 from ..registry.rows import FACTORIES
+from ..registry.short_names import full_name
 from .gold import not_annotated
 
 DEFAULT_TAGGER = "hmm_tagger"
@@ -157,7 +158,7 @@ def _apply_setting(parts: list[Part], key: str, value: Any) -> None:
 
 def _add(nlp: Language, part: Part) -> Any:
     try:
-        return nlp.add_pipe(part.factory, part.name, config=part.config)
+        return nlp.add_pipe(full_name(part.factory), part.name, config=part.config)
     except InputError:
         raise
     except (ValueError, TypeError) as error:
@@ -182,7 +183,9 @@ def _suit_grammar(
             component(sample)
     if _holds([sample], "POS"):
         grammar = grammar_for([sample], sample.lang_)
-        nlp.replace_pipe(part.name, part.factory, config={**part.config, "grammar": grammar})
+        nlp.replace_pipe(
+            part.name, full_name(part.factory), config={**part.config, "grammar": grammar}
+        )
         return
     reason = (
         "its built-in grammar needs UPOS, and no built-in map fits this corpus's tags. "

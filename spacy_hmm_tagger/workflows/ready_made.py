@@ -8,6 +8,7 @@ from spacy.tokenizer import Tokenizer
 
 from ..errors import InputError
 from ..pipeline.pretrained import BUNDLED
+from ..registry.short_names import full_name
 
 # spaCy's tokenizer remembers 10,000 strings, and runs its regular expressions on all others.
 _TOKENIZER_CACHE_SIZE = 500_000
@@ -22,9 +23,9 @@ def load(language: str) -> Language:
         )
     nlp = widen_tokenizer_cache(spacy.blank(language))
     nlp.add_pipe("sentencizer")
-    nlp.add_pipe("hmm_tagger", config={"pretrained": language})
-    nlp.add_pipe("lookup_lemmatizer", config={"pretrained": language})
-    nlp.add_pipe("regex_chunker")
+    for factory in ("hmm_tagger", "lookup_lemmatizer"):
+        nlp.add_pipe(full_name(factory), factory, config={"pretrained": language})
+    nlp.add_pipe(full_name("regex_chunker"), "regex_chunker")
     return nlp
 
 

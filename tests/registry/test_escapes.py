@@ -72,3 +72,15 @@ def test_a_classifiers_labels_keep_their_dollars(tmp_path):
     nlp.add_pipe("naive_bayes_textcat", config={"labels": list(labels)})
     nlp.to_disk(tmp_path)
     assert spacy.load(tmp_path).get_pipe("naive_bayes_textcat").labels == labels
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("corrected", ["NP: {<PRP$><NN>}", "NP: {<DT><NN>}"])
+def test_a_refused_grammar_is_not_saved_in_place_of_the_corrected_one(corrected, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("hmm_tagger", config={"pretrained": "en"})
+    with pytest.raises(UserWarning, match="never gives nn"):
+        nlp.add_pipe("regex_chunker", config={"grammar": "NP: {<PRP$><nn>}"})
+    nlp.add_pipe("regex_chunker", config={"grammar": corrected})
+    nlp.to_disk(tmp_path)
+    assert grammar_of(spacy.load(tmp_path)) == corrected
