@@ -15,7 +15,8 @@ from numpy.typing import DTypeLike
 from .errors import InputError
 
 FORMAT = "spacy_hmm_tagger"
-VERSION = 1
+VERSION = 2
+"""What is written. Every version from 1 is read: a model asks `Saved.version` which it has."""
 
 Value = TypeVar("Value")
 
@@ -31,9 +32,9 @@ def loads(data: bytes, model_name: str, source: str) -> "Saved":
     """Open what `dumps` saved. `source` names the data in errors."""
     file = _unpack(data, source)
     file.require(file.value("format", str) == FORMAT, "it has another format")
-    if (version := file.value("version", int)) != VERSION:
+    if not 1 <= (version := file.value("version", int)) <= VERSION:
         raise InputError(
-            f"{source} has format version {version}, and this release opens version {VERSION}. "
+            f"{source} has format version {version}, and this release opens 1 to {VERSION}. "
             "Upgrade spacy-hmm-tagger."
         )
     if (saved_name := file.value("model", str)) != model_name:
@@ -43,16 +44,16 @@ def loads(data: bytes, model_name: str, source: str) -> "Saved":
         )
     body = file.value("body", bytes)
     file.require(sha256(body).hexdigest() == file.value("sha256", str), "its checksum is wrong")
-    return _unpack(body, source)
+    return _unpack(body, source, version)
 
 
-def _unpack(data: bytes, source: str) -> "Saved":
+def _unpack(data: bytes, source: str, version: int = VERSION) -> "Saved":
     try:
         # Not srsly.msgpack_loads, which leaves the garbage collector off when it fails.
         fields = srsly.msgpack.loads(data, raw=False)
     except Exception:  # msgpack and its NumPy hook raise many kinds
         fields = None
-    saved = Saved(fields, source)
+    saved = Saved(fields, source, version)
     saved.require(isinstance(fields, dict), "it is cut short or is not a saved model")
     return saved
 
@@ -60,9 +61,10 @@ def _unpack(data: bytes, source: str) -> "Saved":
 class Saved:
     """The fields of a saved model, each checked as it is read."""
 
-    def __init__(self, fields: dict[str, Any], source: str) -> None:
+    def __init__(self, fields: dict[str, Any], source: str, version: int = VERSION) -> None:
         self._fields = fields
         self._source = source
+        self.version = version
 
     def require(self, condition: object, reason: str) -> None:
         """Refuse the file, for `reason`, unless `condition` holds."""
@@ -88,7 +90,7 @@ class Saved:
 
     def part(self, name: str) -> "Saved":
         """A nested set of fields."""
-        return Saved(self.value(name, dict), self._source)
+        return Saved(self.value(name, dict), self._source, self.version)
 
     def settings(self, kind: type[Value]) -> Value:
         """These fields as a dataclass, which checks them as it is made."""

@@ -107,7 +107,7 @@ def test_a_cut_damaged_foreign_or_newer_file_is_refused(pipelines, learner):
         (b"", "damaged"),
         (data[:middle], "damaged"),
         (data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :], "checksum"),
-        (srsly.msgpack_dumps(header | {"version": 2}), "version 2.*Upgrade"),
+        (srsly.msgpack_dumps(header | {"version": 99}), "version 99.*Upgrade"),
         (srsly.msgpack_dumps(header | {"model": "Other.v1"}), "holds a Other.v1"),
     ]:
         with pytest.raises(InputError, match=message):
