@@ -4,6 +4,15 @@ Every `spacy.blank` and `spacy.load` imports it, so a factory imports its compon
 when it is called, and a model is imported when a config names it.
 """
 
-from . import classifiers, grammars, lemmatizers, names, readers, span_finders, taggers
+from . import classifiers, grammars, lemmatizers, names, readers, span_finders, taggers, tokenizers
 
-__all__ = ["classifiers", "grammars", "lemmatizers", "names", "readers", "span_finders", "taggers"]
+__all__ = [
+    "classifiers",
+    "grammars",
+    "lemmatizers",
+    "names",
+    "readers",
+    "span_finders",
+    "taggers",
+    "tokenizers",
+]

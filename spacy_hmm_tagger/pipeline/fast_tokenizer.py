@@ -1,0 +1,94 @@
+"""spaCy's rule-based tokenizer, made faster by tokenizing each distinct piece of text once."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from spacy.attrs import NORM
+from spacy.errors import Errors
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from ..text.token_cache import TokenCache, with_room
+from ..text.token_rules import PATTERNS, TokenRules
+from ..text.tokens import Tokens
+
+_MAX_LENGTH = 2**30  # spaCy's own limit
+
+
+class FastTokenizer(Tokenizer):
+    """Gives the tokens of spaCy's `Tokenizer`, and takes the same arguments and saved files.
+
+    Only a run of over 300 characters without whitespace may be cut differently.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._lock = Lock()
+        self._tokens: TokenCache | None = None
+        super().__init__(*args, **kwargs)
+
+    @classmethod
+    def like(cls, tokenizer: Tokenizer) -> "FastTokenizer":
+        """A fast tokenizer with the Vocab and the present rules of another."""
+        return cls(*_arguments(tokenizer))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), _arguments(self)
+
+    def __call__(self, string: str) -> Doc:
+        if not isinstance(string, str):
+            raise TypeError(f"The tokenizer takes a str, not {type(string).__name__}.")
+        if len(string) >= _MAX_LENGTH:
+            raise ValueError(Errors.E025.format(length=len(string)))
+        vocab: Any = self.vocab
+        with self._lock:
+            cache = self._cache_with_room()
+            n_known = len(cache.texts)
+            ids, spaces = cache.tokenize(string, np.array([len(string)], np.int64))
+            for text in cache.texts[n_known:]:
+                vocab.strings.add(text, allow_transient=True)
+            try:  # a Doc is made several times faster from hashes than from strings
+                doc = Doc(vocab, cache.orths.take(ids).tolist(), spaces.tolist())
+            except KeyError:  # a memory zone has dropped the word, or only `split` has met it
+                doc = Doc(vocab, [cache.texts[i] for i in ids.tolist()], spaces.tolist())
+            norms = cache.norms.take(ids)
+        return doc.from_array([NORM], norms) if np.count_nonzero(norms) else doc
+
+    def split(self, texts: Sequence[str]) -> Tokens:
+        """The tokens of many texts, with no Doc made and nothing added to the Vocab."""
+        doc_offsets = np.cumsum([0, *map(len, texts)], dtype=np.int64)
+        with self._lock:
+            cache = self._cache_with_room()
+            ids, spaces = cache.tokenize("".join(texts), doc_offsets[1:])
+            # The cache also holds tokens that only Docs had, and a text once for each NORM.
+            self._places = places = with_room(self._places, len(cache.texts))
+            found = places.take(ids)
+            if not found.all():
+                for i in dict.fromkeys(ids[found == 0].tolist()):
+                    text = cache.texts[i]
+                    if text not in self._place_of:
+                        self._strings.append(text)
+                        self._place_of[text] = len(self._strings)
+                    places[i] = self._place_of[text]
+                found = places.take(ids)
+            return Tokens(self._strings, found - 1, spaces, doc_offsets)
+
+    def _cache_with_room(self) -> TokenCache:
+        cache = self._tokens
+        if cache is None or cache.is_full:
+            self._strings: list[str] = []
+            self._place_of: dict[str, int] = {}  # in `_strings`, counting from 1
+            self._places = np.zeros(0, np.int32)  # the same by token id; 0 if it has none yet
+            self._tokens = cache = TokenCache(cache.rules if cache else TokenRules(self))
+        return cache
+
+    def _flush_cache(self) -> None:
+        """spaCy calls this whenever a rule or a pattern changes."""
+        self._tokens = None
+        super()._flush_cache()
+
+
+def _arguments(tokenizer: Tokenizer) -> tuple[Any, ...]:
+    patterns = (getattr(tokenizer, name) for name in PATTERNS)
+    return tokenizer.vocab, tokenizer.rules, *patterns, tokenizer.faster_heuristics
