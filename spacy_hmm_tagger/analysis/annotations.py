@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from math import inf
 
 import numpy as np
@@ -9,6 +10,7 @@ from spacy.attrs import ENT_IOB, IDX, LEMMA, LENGTH, POS, TAG
 from spacy.tokens import Doc, Span
 
 from ..corpora.pieces import CHUNKS_KEY, Phrase
+from ..features.sentences import Sentences
 from ..features.table import StringTable
 from ..pipeline.batch import Batch, Batcher, in_batches, join_sentences
 from ..pipeline.chunks import get_chunks
@@ -30,24 +32,34 @@ class Annotations:
     columns: by name in WORD_ATTRS, the distinct strings and each word's index into them.
     spans: by score key, such as "ents", each span's first word, the word after it, and its label.
     covered: by the same keys, whether each word's Doc has that annotation there.
-    cats: each Doc's categories.
-    noun_chunks: whether a parser's noun chunks stand in for a missing group of chunks.
     """
 
-    def __init__(self, docs: Iterable[Doc], *, noun_chunks: bool = False) -> None:
-        self.cats: list[dict[str, float]] = []
+    def __init__(self, docs: Iterable[Doc] = ()) -> None:
         self.spans: dict[str, list[Phrase]] = defaultdict(list)
-        self._noun_chunks = noun_chunks
         self._docs_with: dict[str, list[int]] = defaultdict(list)
         self._tables = {name: StringTable(inf) for name in WORD_ATTRS}
-        self._n_words = 0
-        batcher = Batcher([*WORD_ATTRS.values(), IDX, LENGTH, ENT_IOB], max_words=inf)
-        sentences, parts = [], [np.empty((7, 0), np.int64)]
-        for batch in map(batcher, in_batches(docs)):
-            sentences.append(batch.sentences)
-            parts.append(self._read(batch))
-        self.sentences = join_sentences(sentences)
-        self.doc_of, self.starts, self.ends, iob, *ids = np.concatenate(parts, axis=1)
+        self._batcher = Batcher([*WORD_ATTRS.values(), IDX, LENGTH, ENT_IOB], max_words=inf)
+        self._sentences: list[Sentences] = []
+        self._parts = [np.empty((7, 0), np.int64)]
+        self._n_docs = self._n_words = 0
+        self.add(docs)
+        self.join()
+
+    def add(self, docs: Iterable[Doc], *, noun_chunks: bool = False) -> None:
+        """Read more Docs. The arrays hold them after `join`.
+
+        noun_chunks: whether a parser's noun chunks stand in for a missing group of chunks.
+        """
+        for batch in map(self._batcher, in_batches(docs)):
+            self._sentences.append(batch.sentences)
+            self._parts.append(self._read(batch, noun_chunks))
+
+    def join(self) -> None:
+        """Make the arrays, of all the Docs that were added."""
+        self.sentences = join_sentences(self._sentences)
+        self._sentences = [self.sentences] if self._sentences else []
+        self._parts = [np.concatenate(self._parts, axis=1)]
+        self.doc_of, self.starts, self.ends, iob, *ids = self._parts[0]
         self.columns = {name: (t.strings, i) for (name, t), i in zip(self._tables.items(), ids)}
         lengths = np.diff(self.sentences.offsets)
         self.sentence_of = np.repeat(np.arange(len(lengths)), lengths)
@@ -55,30 +67,28 @@ class Annotations:
         if ENTS in self.covered:
             self.covered[ENTS] = iob != 0
 
-    def _read(self, batch: Batch) -> np.ndarray:
-        doc_of = np.searchsorted(batch.doc_offsets, batch.positions, "right") - 1 + len(self.cats)
+    def _read(self, batch: Batch, noun_chunks: bool) -> np.ndarray:
+        doc_of = np.searchsorted(batch.doc_offsets, batch.positions, "right") - 1 + self._n_docs
         starts = doc_of * _DOC_STRIDE + batch.column(IDX).astype(np.int64)
         ends = starts + batch.column(LENGTH).astype(np.int64)
         ids = [batch.index(WORD_ATTRS[name], table) for name, table in self._tables.items()]
         for doc, offset in zip(batch.docs, batch.doc_offsets):
-            for key, spans in self._groups(doc):
-                self._docs_with[key].append(len(self.cats))
+            for key, spans in self._groups(doc, noun_chunks):
+                self._docs_with[key].append(self._n_docs)
                 tokens = np.array([span[:2] for span in spans], np.int64) + offset
                 words = (np.searchsorted(batch.positions, tokens) + self._n_words).tolist()
                 self.spans[key] += [(a, b, s[2]) for (a, b), s in zip(words, spans) if a < b]
-            self.cats.append(doc.cats)
+            self._n_docs += 1
         self._n_words += len(starts)
         return np.stack([doc_of, starts, ends, batch.column(ENT_IOB).astype(np.int64), *ids])
 
-    def _groups(self, doc: Doc) -> Iterator[tuple[str, list[Phrase]]]:
+    def _groups(self, doc: Doc, noun_chunks: bool) -> Iterator[tuple[str, list[Phrase]]]:
         for key in doc.spans:
             if key != RELATIONS_KEY:  # its spans mean something only in pairs
                 yield f"spans_{key}", get_chunks(doc, key)
-        if self._noun_chunks and CHUNKS_KEY not in doc.spans and len(doc):
-            try:
+        if noun_chunks and CHUNKS_KEY not in doc.spans and len(doc):
+            with suppress(ValueError, NotImplementedError):  # no parse, or no rules for it
                 yield CHUNKS, _phrases(doc.noun_chunks)
-            except (ValueError, NotImplementedError):  # no parse, or no rules for the language
-                self._noun_chunks = False
         if len(doc) and doc.has_annotation(ENT_IOB):
             yield ENTS, _phrases(doc.ents)
 
@@ -89,11 +99,6 @@ class Annotations:
         """Whether any word has this one of WORD_ATTRS."""
         strings, ids = self.columns[name]
         return any(strings[i] for i in np.flatnonzero(np.bincount(ids)))
-
-    @property
-    def annotates_words(self) -> bool:
-        """Whether the words are the corpus's own, rather than a tokenizer's."""
-        return bool(self.covered) or any(map(self.has, WORD_ATTRS))
 
     def text(self, start: int, end: int) -> str:
         """Some words of one Doc, with a space wherever the Doc has whitespace between them."""
@@ -110,6 +115,13 @@ class Annotations:
         before = "… " * int(low > first) + self.text(low, end).removesuffix(focus)
         after = self.text(start, high).removeprefix(focus) + " …" * int(high < last)
         return Excerpt(before, focus, after)
+
+
+def annotates_words(doc: Doc) -> bool:
+    """Whether the Doc has gold for its words, which are then the corpus's and not a tokenizer's."""
+    if any(key != RELATIONS_KEY for key in doc.spans):
+        return True
+    return bool(doc.to_array([*WORD_ATTRS.values(), ENT_IOB]).any())
 
 
 def _phrases(spans: Iterable[Span]) -> list[Phrase]:

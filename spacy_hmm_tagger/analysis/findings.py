@@ -12,7 +12,6 @@ from .scores import Evaluation
 from .tables import Cell, Excerpt, Figure, Table, count, counted, percent
 
 _NOTHING = "(none)"
-_TEXT_WORDS = 25
 
 
 class Confusion(NamedTuple):
@@ -43,10 +42,10 @@ def summary(evaluation: Evaluation) -> Table:
 def description(evaluation: Evaluation) -> str:
     """The size of the corpus, and the model's speed on it."""
     gold = evaluation.gold
-    if gold.annotates_words:
+    if len(gold):
         text = f"{len(gold):,} words in {len(gold.sentences.offsets) - 1:,} sentences"
     else:
-        text = f"{len(gold):,} words in {len(gold.cats):,} texts"
+        text = f"{evaluation.n_words:,} words in {evaluation.n_texts:,} texts"
     if evaluation.is_known is not None:
         text += f", with {1 - evaluation.is_known.mean():.1%} of the words unknown to the model"
     return f"{text}; {evaluation.words_per_second:,.0f} words a second on this first pass."
@@ -161,9 +160,7 @@ def _label_errors(task: Outcomes, gold: Annotations, n: int) -> Table:
             start = task.starts[found[words.index(commonest[0][0])]]
             row += [counted(commonest), gold.excerpt(start, start + 1)]
         else:
-            start, end = task.starts[found[0]], task.ends[found[0]]
-            opening = gold.text(start, min(end, start + _TEXT_WORDS))
-            row.append(Excerpt("", "", opening + " …" * int(end > start + _TEXT_WORDS)))
+            row.append(Excerpt("", "", task.openings[task.groups[found[0]]]))
         rows.append(row)
     columns = ["Corpus", "Model", "Count", *["Words"] * (task.unit == "words"), "Example"]
     return Table(f"{task.title}: commonest errors", columns, rows)

@@ -1,6 +1,8 @@
 """Gold labels beside a pipeline's, and the figures that follow from them, for any task."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 from math import sqrt
 from typing import Any, Literal
 
@@ -21,14 +23,21 @@ def prf(n_right: Any, n_given: Any, n_gold: Any) -> dict[str, float]:
     }
 
 
+def label_pairs(wanted: set[str], said: set[str]) -> Iterable[tuple[str, str]]:
+    """The labels that agree, then the others side by side."""
+    differing = zip_longest(sorted(wanted - said), sorted(said - wanted), fillvalue="")
+    return chain(((label, label) for label in sorted(wanted & said)), differing)
+
+
 @dataclass
 class Outcomes:
     """A row for each word, span or category that the corpus or the pipeline gives.
 
     key: what the task's scores start with: "tag", "spans_chunks", "ents", "cats".
     gold, given: indices into `labels`.
-    starts, ends: the gold words that the row is about.
-    groups: its sentence or, for categories, its Doc, of `n_groups`.
+    starts, ends: the gold words that the row is about or, for categories, the text.
+    groups: its sentence or, for categories, its text, of `n_groups`.
+    openings: for categories, the first words of the first text with each pair of labels.
     """
 
     key: str
@@ -41,6 +50,7 @@ class Outcomes:
     ends: np.ndarray
     groups: np.ndarray
     n_groups: int
+    openings: dict[int, str] = field(default_factory=dict)
 
     @property
     def right(self) -> np.ndarray:

@@ -1,22 +1,26 @@
 """Scores any spaCy pipeline on gold Docs."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from spacy.attrs import ORTH, SENT_START, SPACY
+from spacy.attrs import IS_SPACE, ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..features.spelling import fold
+from ..pipeline.batch import in_batches
 from ..pipeline.tagger import Tagger
 from ..progress import track
-from .annotations import CHUNKS, Annotations
+from .annotations import CHUNKS, Annotations, annotates_words
+from .categories import Verdicts
 from .matching import find_partners, match
 from .outcomes import NONE, Outcomes, prf
+
+_BATCH_DOCS = 1000
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Evaluation:
     tasks: the outcomes by key, such as "tag" or "ents".
     tokens: precision, recall and F1 of the words, if the pipeline had to find them.
     is_known: for each gold word, whether training showed it; None if that is not known.
+    n_texts, n_words: the size of the corpus; `gold` has only the Docs with annotated words.
     notes: what was left unscored, and why.
     """
 
@@ -35,6 +40,8 @@ class Evaluation:
     words_per_second: float
     tokens: dict[str, float] | None
     is_known: np.ndarray | None
+    n_texts: int
+    n_words: int
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -77,70 +84,101 @@ def score(nlp: Language, gold_docs: Iterable[Doc], raw: bool = False) -> dict[st
 
     raw: start from the text, not from the gold tokens and sentences.
     """
-    return assess(nlp, list(gold_docs), raw=raw).scores
+    return assess(nlp, gold_docs, raw=raw).scores
 
 
 def assess(
     nlp: Language,
-    gold_docs: Sequence[Doc],
+    gold_docs: Iterable[Doc],
     *,
     raw: bool = False,
     name: str = "model",
     training_words: Collection[str] | None = None,
-    gold: Annotations | None = None,
 ) -> Evaluation:
     """Run the pipeline on copies of the Docs that hold no annotation, and compare.
 
     training_words: those that count as known; by default, the ones that our tagger learnt.
-    gold: the Docs' annotations, to spare reading them again for another pipeline.
     """
-    gold = Annotations(gold_docs) if gold is None else gold
-    run = _Run(nlp, gold_docs, from_text=raw or not gold.annotates_words)
-    given = Annotations(run, noun_chunks=CHUNKS in gold.covered)
-    tasks = {task.key: task for task in match(gold, given, nlp)}
-    tokens = None
-    if raw and gold.annotates_words:
-        tokens = prf(np.sum(find_partners(gold, given) >= 0), len(given), len(gold))
-    known = _tagger_words(nlp) if training_words is None else set(map(fold, training_words))
-    is_known = None
-    if known is not None:
-        by_type = np.array([fold(word) in known for word in gold.sentences.words], bool)
-        is_known = by_type[gold.sentences.ids]
-    return Evaluation(name, gold, tasks, len(gold) / max(run.seconds, 1e-9), tokens, is_known)
+    return assess_all({name: nlp}, gold_docs, raw=raw, training_words=training_words)[0]
+
+
+def assess_all(
+    pipelines: Mapping[str, Language],
+    gold_docs: Iterable[Doc],
+    *,
+    raw: bool = False,
+    training_words: Collection[str] | None = None,
+) -> list[Evaluation]:
+    """As `assess`, for several pipelines by name. The Docs are read once, and none is kept."""
+    gold, runs = Annotations(), {name: _Run(nlp, raw) for name, nlp in pipelines.items()}
+    n_texts = n_words = 0
+    for batch in in_batches(track(gold_docs, "Scoring", unit="Docs"), _BATCH_DOCS):
+        flagged = [(doc, annotates_words(doc)) for doc in batch]
+        docs = [(doc, has_words) for doc, has_words in flagged if has_words or doc.cats]
+        gold.add(doc for doc, has_words in docs if has_words)
+        n_texts += len(docs)
+        n_words += sum(len(doc) - int(doc.to_array(IS_SPACE).sum()) for doc, _ in docs)
+        for run in runs.values():
+            run.add(docs, noun_chunks=CHUNKS in gold.spans)
+    gold.join()
+    evaluations = []
+    for name, run in runs.items():
+        given = run.given
+        given.join()
+        tasks = {task.key: task for task in (*match(gold, given), *run.verdicts.outcomes())}
+        tokens = None
+        if raw and len(gold):
+            tokens = prf(np.sum(find_partners(gold, given) >= 0), len(given), len(gold))
+        is_known = _known(gold, run.nlp, training_words)
+        speed = n_words / max(run.seconds, 1e-9)
+        evaluations.append(Evaluation(name, gold, tasks, speed, tokens, is_known, n_texts, n_words))
+    return evaluations
 
 
 class _Run:
-    """The pipeline's Docs. `seconds` counts its own time alone, once it has started up."""
+    """What one pipeline gives. `seconds` counts its own time alone, once it has started up."""
 
-    def __init__(self, nlp: Language, gold_docs: Sequence[Doc], *, from_text: bool) -> None:
-        self._nlp, self._gold_docs, self._from_text = nlp, gold_docs, from_text
+    def __init__(self, nlp: Language, raw: bool) -> None:
+        self.nlp, self._raw = nlp, raw
+        self.given, self.verdicts = Annotations(), Verdicts(nlp)
         self.seconds = 0.0
+        nlp("Start up, 1 time.")
 
-    def __iter__(self) -> Iterator[Doc]:
-        self._nlp("Start up, 1 time.")
-        docs = iter(self._nlp.pipe(map(self._bare, self._gold_docs)))
-        for _ in track(self._gold_docs, "Scoring", unit="Docs"):
-            start = perf_counter()
-            doc = next(docs)
-            self.seconds += perf_counter() - start
-            yield doc
-
-    def _bare(self, gold: Doc) -> Doc:
-        """The words and sentences alone: even `user_data` may hold a row's label."""
+    def add(self, docs: list[tuple[Doc, bool]], *, noun_chunks: bool) -> None:
+        """Run on some gold Docs, each with whether it has gold for its words."""
+        inputs = [self._bare(doc, self._raw or not has_words) for doc, has_words in docs]
         start = perf_counter()
+        made = [self.nlp.tokenizer(x) if isinstance(x, str) else x for x in inputs]
+        results = list(zip(docs, self.nlp.pipe(made), strict=True))
+        self.seconds += perf_counter() - start
+        worded = [given for (_, has_words), given in results if has_words]
+        self.given.add(worded, noun_chunks=noun_chunks)
+        for (gold, _), given in results:
+            self.verdicts.add(gold, given)
+
+    def _bare(self, gold: Doc, as_text: bool) -> Doc | str:
+        """The text, or the words and sentences alone: even `user_data` may hold a row's label."""
         columns: Any = gold.to_array([ORTH, SPACY, SENT_START])
         orths, spaces, starts = columns.reshape(-1, 3).T
         words = orths.tolist()  # a Doc takes its own Vocab's ids, which is quicker
-        if self._from_text or gold.vocab is not self._nlp.vocab:
+        if as_text or gold.vocab is not self.nlp.vocab:
             words = list(map(gold.vocab.strings.__getitem__, words))
-        if self._from_text:
-            text = "".join([word + " " * space for word, space in zip(words, spaces.tolist())])
-            self.seconds -= perf_counter() - start
-            return self._nlp.tokenizer(text)
-        doc = Doc(self._nlp.vocab, words, spaces.astype(bool).tolist())
+        if as_text:
+            return "".join([word + " " * space for word, space in zip(words, spaces.tolist())])
+        doc = Doc(self.nlp.vocab, words, spaces.astype(bool).tolist())
         doc.from_array([SENT_START], starts)
-        self.seconds -= perf_counter() - start
         return doc
+
+
+def _known(
+    gold: Annotations, nlp: Language, training_words: Collection[str] | None
+) -> np.ndarray | None:
+    """For each gold word, whether training showed it."""
+    known = _tagger_words(nlp) if training_words is None else set(map(fold, training_words))
+    if known is None or not len(gold):
+        return None
+    by_type = np.array([fold(word) in known for word in gold.sentences.words], bool)
+    return by_type[gold.sentences.ids]
 
 
 def _tagger_words(nlp: Language) -> set[str] | None:
@@ -153,7 +191,11 @@ def _prefixed(key: str, scores: dict[str, Any]) -> dict[str, Any]:
 
 
 def _category_scores(tasks: list[Outcomes]) -> dict[str, Any]:
-    counts = [item for task in tasks for item in task.counts().items()]
+    # As in spaCy, a label that neither the corpus nor the pipeline gives has an F of 0.
+    by_task = [task.counts() for task in tasks]
+    for task, own in zip(tasks, by_task):
+        own |= {label: (0, 0, 0) for label in task.labels[1:] if label not in own}
+    counts = [item for own in by_task for item in own.items()]
     per_label = [(label, prf(*numbers)) for label, numbers in counts]
     macro = {name: fmean(figures[name] for _, figures in per_label) for name in "prf"}
     micro = prf(*np.sum([numbers for _, numbers in counts], axis=0))

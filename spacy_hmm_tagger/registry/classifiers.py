@@ -42,15 +42,27 @@ def score_cats(
         if (example.reference.cats if multi_label else true_labels(example.reference.cats, chosen))
     ]
     # A gold label that training never showed is an error, not a text to pass over.
-    gold = (true_labels(example.reference.cats, chosen) for example in annotated)
-    scored = sorted(set(labels).union(*gold))
+    gold = {id(e.reference): true_labels(e.reference.cats, chosen) for e in annotated}
+    scored = sorted(set(labels).union(*gold.values()))
 
     def cats(doc: Doc, _: str) -> dict[str, float]:
+        if id(doc) in gold:
+            return {label: float(label in gold[id(doc)]) for label in scored}
         return {label: doc.cats.get(label) or 0.0 for label in scored}
+
+    def choices(doc: Doc, _: str) -> dict[str, float]:
+        given = cats(doc, _)
+        return given if id(doc) in gold else {max(labels, key=given.__getitem__): 1.0}
 
     scores = Scorer.score_cats(
         annotated, "cats", getter=cats, labels=scored, multi_label=multi_label
     )
+    if not multi_label and any(len(true) > 1 for true in gold.values()):
+        # spaCy would count only the first of a text's gold labels.
+        counted = Scorer.score_cats(annotated, "cats", getter=choices, labels=scored)
+        scores |= {key: counted[key] for key in counted if key.endswith(("_p", "_r", "_f"))}
+        scores["cats_f_per_type"] = counted["cats_f_per_type"]
+        scores["cats_score"] = counted["cats_macro_f"]
     if has_chosen_labels:  # a second classifier's `cats_*` keys overwrite the first's
         for key in ("score", "micro_f", "macro_f"):
             scores[f"{name}_{key}"] = scores[f"cats_{key}"]

@@ -8,11 +8,11 @@ from spacy.language import Language
 
 from ..analysis.agreement import label_mismatch
 from ..analysis.annotations import Annotations
-from ..analysis.matching import classifiers
-from ..analysis.scores import Evaluation, assess
+from ..analysis.categories import classifiers
+from ..analysis.scores import Evaluation, assess_all
 from ..corpora import corpus_format, read_docs
 from ..errors import InputError
-from .gold import not_annotated, read_gold
+from .gold import not_annotated, stream_gold
 from .ready_made import open_pipeline
 
 Model = str | Path | Language
@@ -47,18 +47,16 @@ def compare(
     if not pipelines:
         raise InputError("There is no model to score. Name at least one.")
     first = pipelines[0]
-    docs = read_gold(corpus, first, _with_labels(pipelines, corpus, reading))
-    gold = Annotations(docs)
-    if not gold.annotates_words and not any(gold.cats):
-        raise not_annotated(corpus, "score against")
     words = None
     if train is not None:
         words = Annotations(read_docs(train, first, **reading)).sentences.words
-    evaluations = []
-    for nlp, name in zip(pipelines, _names(models)):
-        evaluation = assess(nlp, docs, raw=raw, name=name, training_words=words, gold=gold)
+    docs = stream_gold(corpus, first, _with_labels(pipelines, corpus, reading))
+    named = dict(zip(_names(models), pipelines))
+    evaluations = assess_all(named, docs, raw=raw, training_words=words)
+    if not evaluations[0].n_texts:
+        raise not_annotated(corpus, "score against")
+    for evaluation, nlp in zip(evaluations, pipelines, strict=True):
         _keep_comparable(evaluation, nlp, corpus)
-        evaluations.append(evaluation)
     return evaluations
 
 

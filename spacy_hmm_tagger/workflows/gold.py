@@ -1,6 +1,6 @@
 """Reads the annotated corpus that a command learns from or scores against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,17 @@ def read_gold(
     """All the corpus's Docs. `label_groups` replace the reader's `labels`."""
     if label_groups:
         reading = {**reading, "labels": [label for group in label_groups for label in group]}
-    docs = list(track(read_docs(path, nlp, **reading), "Reading", unit="Docs"))
-    if all(token.is_space for doc in docs for token in doc):
+    return list(track(stream_gold(path, nlp, reading), "Reading", unit="Docs"))
+
+
+def stream_gold(path: str | Path, nlp: Language, reading: Mapping[str, Any]) -> Iterator[Doc]:
+    """The corpus's Docs, one at a time. A corpus without a word ends in an error."""
+    is_empty = True
+    for doc in read_docs(path, nlp, **reading):
+        is_empty = is_empty and all(token.is_space for token in doc)
+        yield doc
+    if is_empty:
         raise InputError(f"{path} is empty. Give an annotated corpus.")
-    return docs
 
 
 def not_annotated(corpus: str | Path, purpose: str) -> InputError:

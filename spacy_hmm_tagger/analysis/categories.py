@@ -1,0 +1,124 @@
+"""Pairs the categories of a corpus's texts with a pipeline's, without keeping the texts."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..features.sentences import number
+from ..pipeline.gold_cats import true_labels
+from .outcomes import Outcomes, label_pairs
+
+_OPENING_WORDS = 25
+
+
+class Classifier(NamedTuple):
+    """A component that sets `doc.cats`.
+
+    chosen: whether its labels are one question of several that a corpus may answer.
+    """
+
+    name: str
+    labels: list[str]
+    exclusive: bool
+    chosen: bool
+
+
+def classifiers(nlp: Language) -> list[Classifier]:
+    """The pipeline's classifiers, ours or spaCy's."""
+    return [
+        Classifier(
+            name,
+            list(component.labels),
+            getattr(component, "exclusive", nlp.get_pipe_meta(name).factory == "textcat"),
+            bool(nlp.get_pipe_config(name).get("labels")),
+        )
+        for name, component in nlp.pipeline
+        if "doc.cats" in nlp.get_pipe_meta(name).assigns and hasattr(component, "labels")
+    ]
+
+
+class _Verdict(NamedTuple):
+    """A text's gold labels, those that the pipeline holds true, and each classifier's best."""
+
+    wanted: tuple[str, ...]
+    said: tuple[str, ...]
+    best: tuple[str, ...]
+
+
+class Verdicts:
+    """What a pipeline said of each labelled text. Texts with equal verdicts share one example."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._classifiers = classifiers(nlp)
+        self._labels_given: set[str] = set()
+        self._numbers: dict[_Verdict, int] = {}
+        self._of_text = array("i")
+        self._openings: dict[int, str] = {}
+
+    def add(self, gold: Doc, given: Doc) -> None:
+        if not gold.cats:
+            return
+        cats = given.cats
+        self._labels_given.update(cats)
+        choices = [classifier.labels for classifier in self._classifiers] or [sorted(cats)]
+        verdict = _Verdict(
+            tuple(true_labels(gold.cats, None)),
+            tuple(true_labels(cats, None)),
+            tuple(max(c, key=lambda label: cats.get(label, 0.0), default="") for c in choices),
+        )
+        if verdict not in self._numbers:
+            self._openings[len(self._of_text)] = _opening(gold)
+        self._of_text.append(self._numbers.setdefault(verdict, len(self._numbers)))
+
+    def outcomes(self) -> Iterator[Outcomes]:
+        """The outcomes of each classifier whose question the corpus answers."""
+        found = self._classifiers or self._undeclared()
+        for i, classifier in enumerate(found):
+            # A gold label that training never showed is an error, unless it is another's.
+            is_choosy = classifier.chosen or len(found) > 1
+            pairs = [_pairs(verdict, i, classifier, is_choosy) for verdict in self._numbers]
+            if any(pairs):
+                key = classifier.name if len(found) > 1 else "cats"
+                title = f"Categories of {key}" if len(found) > 1 else "Categories"
+                yield self._expand(key, title, classifier.labels, pairs)
+
+    def _undeclared(self) -> list[Classifier]:
+        """For a component that sets categories without declaring them."""
+        labels = sorted(self._labels_given)
+        exclusive = all(len(verdict.wanted) == 1 for verdict in self._numbers)
+        return [Classifier("cats", labels, exclusive, False)] if labels else []
+
+    def _expand(
+        self, key: str, title: str, labels: list[str], pairs: list[list[tuple[str, str]]]
+    ) -> Outcomes:
+        """A row for each text and each of the `pairs` of its verdict."""
+        index, ids = number(chain([""], labels, (s for own in pairs for p in own for s in p)))
+        lengths, verdicts = np.array(list(map(len, pairs))), np.array(self._of_text)
+        n_rows = lengths[verdicts]
+        texts = np.repeat(np.arange(len(verdicts)), n_rows)
+        rows = np.arange(len(texts)) + (np.cumsum(lengths)[verdicts] - np.cumsum(n_rows))[texts]
+        gold, given = ids[1 + len(labels) :].reshape(-1, 2)[rows].T
+        places = texts, texts + 1, texts, len(verdicts)
+        return Outcomes(key, title, "texts", list(index), gold, given, *places, self._openings)
+
+
+def _pairs(
+    verdict: _Verdict, place: int, classifier: Classifier, is_choosy: bool
+) -> list[tuple[str, str]]:
+    wanted = set(verdict.wanted)
+    if is_choosy:
+        wanted.intersection_update(classifier.labels)
+    if classifier.exclusive:
+        return list(label_pairs(wanted, {verdict.best[place]})) if wanted else []
+    return list(label_pairs(wanted, set(verdict.said).intersection(classifier.labels)))
+
+
+def _opening(doc: Doc) -> str:
+    words = list(islice((token for token in doc if not token.is_space), _OPENING_WORDS + 1))
+    shown = doc[: words[:_OPENING_WORDS][-1].i + 1].text if words else ""
+    return " ".join(shown.split()) + " …" * (len(words) > _OPENING_WORDS)
