@@ -25,13 +25,15 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..features.table import StringTable
 from ..pipeline.batch import Batcher, write_columns
+from ..pipeline.chunks import HEAD as HEAD_SIDE
 from ..pipeline.chunks import set_rows, set_spans
 from ..pipeline.relations import RELATIONS_KEY
 from .files import PathLike, error_at
 from .noun_phrases import climb
+from .origin import Origin, id_prefixes
 from .pieces import CATS_IN_FIELDS, CONLLU, DIALECT, FIELDS, ORIGIN, Gold, Phrase, Piece, Record
 from .readers.rows import Row
-from .reading import parse_record, read_pieces
+from .reading import parse_record, read_files
 from .tokenizing import tokenize
 from .treebank import parse_treebank
 
@@ -60,19 +62,23 @@ def read_docs(
     formats and their options.
     """
     options = {"max_length": nlp.max_length, **options}
-    pieces = read_pieces(path, format=format, encoding=encoding, **options)
-    split = _splitter(nlp)
-    return chain.from_iterable(_docs(piece, nlp, split) for piece in pieces)
+    files = read_files(path, format=format, encoding=encoding, **options)
+    split, prefixes = _splitter(nlp), id_prefixes(files, path)
+    return chain.from_iterable(
+        _docs(piece, nlp, split, prefixes[file]) for file in files for piece in files[file]
+    )
 
 
-def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
-    """The Docs of one piece."""
-    return _docs(piece, nlp, _splitter(nlp))
+def piece_docs(piece: Piece, nlp: Language, id_prefix: str = "") -> Iterator[Doc]:
+    """The Docs of one piece. `id_prefix` keeps their CoNLL-U ids apart from another file's."""
+    return _docs(piece, nlp, _splitter(nlp), id_prefix)
 
 
-def _docs(piece: Piece, nlp: Language, split: Callable[[str], list[str]]) -> Iterator[Doc]:
+def _docs(
+    piece: Piece, nlp: Language, split: Callable[[str], list[str]], prefix: str
+) -> Iterator[Doc]:
     if piece.format == "spacy":
-        yield from _unpack(piece, nlp.vocab)
+        yield from _unpack(piece, nlp.vocab, prefix)
         return
     for record in piece.records:
         if piece.format == "conllu":
@@ -81,13 +87,13 @@ def _docs(piece: Piece, nlp: Language, split: Callable[[str], list[str]]) -> Ite
             gold = parse_record(record, piece)
         if gold is None:
             doc = tokenize(nlp, record.text)
-        elif gold.words or piece.format == "jsonl":
+        elif gold.words or isinstance(record.data, Row):
             if piece.format == "jsonl":
                 _check_heads(gold, record, piece)
             doc = _make_doc(gold, nlp.vocab)
         else:
             continue
-        _note_origin(doc, record, piece)
+        _note_origin(doc, record, piece, prefix)
         yield doc
 
 
@@ -104,8 +110,10 @@ def _check_heads(gold: Gold, record: Record, piece: Piece) -> None:
             raise error_at(piece.file, record.line, "the heads go round in a circle. Mend them.")
 
 
-def _note_origin(doc: Doc, record: Record, piece: Piece) -> None:
-    doc.user_data[ORIGIN] = (piece.file, record.line, record.offset, record.marked)
+def _note_origin(doc: Doc, record: Record, piece: Piece, prefix: str) -> None:
+    number = record.data.number if isinstance(record.data, Row) else None
+    origin = Origin(piece.file, record.line, record.offset, record.marked, number, prefix)
+    doc.user_data[ORIGIN] = tuple(origin)
     doc.cats.update(piece.cats)
     if isinstance(row := record.data, Row):
         doc.cats.update(row.cats)
@@ -116,10 +124,10 @@ def _note_origin(doc: Doc, record: Record, piece: Piece) -> None:
             doc.user_data[CATS_IN_FIELDS] = row.cats
 
 
-def _unpack(piece: Piece, vocab: Vocab) -> Iterator[Doc]:
+def _unpack(piece: Piece, vocab: Vocab, prefix: str) -> Iterator[Doc]:
     try:
-        for doc in DocBin().from_bytes(piece.records[0].data).get_docs(vocab):
-            doc.user_data[ORIGIN] = (piece.file, 1, 0, False)
+        for row, doc in enumerate(DocBin().from_bytes(piece.records[0].data).get_docs(vocab), 1):
+            doc.user_data[ORIGIN] = tuple(Origin(piece.file, 1, row=row, prefix=prefix))
             yield doc
     except Exception as error:  # a damaged file fails anywhere in zlib, msgpack, NumPy or spaCy
         raise InputError(
@@ -158,6 +166,7 @@ def _set_phrases(doc: Doc, key: str, phrases: list[Phrase]) -> None:
     for label in set(labels):
         doc.vocab.strings.add(label)
     set_rows(doc, key, np.array([starts, ends, range(len(labels))], np.int64).T, labels, None)
+    doc.spans[key].attrs.pop(HEAD_SIDE, None)  # by which writers know a chunker's group
 
 
 def _write(doc: Doc, columns: dict[int, np.ndarray]) -> None:
@@ -168,7 +177,7 @@ def _guess_spaces(words: list[str]) -> list[bool]:
     """A space between words, unless they are in a script that is written without."""
     text = "".join(words)
     is_spaced = text.isascii() or 4 * len(_UNSPACED.findall(text)) < len(text)
-    return [is_spaced] * (len(words) - 1) + [False]
+    return [is_spaced] * (len(words) - 1) + [False] * bool(words)
 
 
 def _ids(values: list[str], add: Callable[[str], int]) -> np.ndarray:

@@ -10,7 +10,7 @@ from .labels import SPAN_LABEL
 CHUNK, ENTITY = "Chunk", "NE"
 _ENTITY_KEYS = ("ne", "ner", "name")
 
-_ESCAPES = {" ": r"\s", "\t": r"\t", "\n": r"\n", "\r": r"\r", "\xa0": "\xa0"}
+_ESCAPES = {" ": r"\s", "\t": r"\t", "\n": r"\n", "\r": r"\r", "\xa0": r"\u00a0"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _ESCAPE = re.compile(r"\\[stnr]|\\u[0-9A-Fa-f]{4}")
 
@@ -49,6 +49,7 @@ def parse_misc(cell: str) -> Misc:
                 after = after or ""
             elif key == "spacesafter":
                 # As a token, a treebank's one no-break space would add to its count of words.
+                # One that was a token is written in small letters, and becomes a token again.
                 after = " " if value == r"\u00A0" else _unescape_spaces(value)
             elif key == "spacesbefore":
                 before = _unescape_spaces(value)

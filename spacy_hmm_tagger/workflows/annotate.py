@@ -20,6 +20,7 @@ from ..corpora import (
     read_files,
 )
 from ..corpora.files import STANDARD_STREAM
+from ..corpora.origin import id_prefixes
 from ..errors import InputError
 from ..progress import track
 from .outputs import OutputFolder, check_not_an_input, is_folder_output
@@ -30,6 +31,7 @@ from .workers import run_in_order
 _SPOOL_IN_MEMORY = 1 << 22
 
 _Inputs = Mapping[Path, Iterator[Piece]]
+_Prefixes = Mapping[Path, str]
 # Each input's name, with its output in parts. Reading on raises InputError if the input is bad.
 _Results = Iterator[tuple[Path, Iterator[Rendered]]]
 
@@ -80,7 +82,7 @@ def annotate(
         run.to_folder(inputs, OutputFolder(Path(output), pipeline_folder(model), settings), source)
     else:
         check_not_an_input(output, inputs)
-        run.to_stream(inputs, output)
+        run.to_stream(inputs, output, id_prefixes(inputs, source))
     return run.outcome
 
 
@@ -97,6 +99,7 @@ class _Message(NamedTuple):
 
     file: Path
     content: Piece | Rendered | InputError | None
+    id_prefix: str = ""
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,8 @@ class _Annotator:
         if not isinstance(piece := message.content, Piece):
             return message
         try:
-            return _Message(message.file, self.snapshot.annotate(piece, self.format))
+            rendered = self.snapshot.annotate(piece, self.format, message.id_prefix)
+            return _Message(message.file, rendered)
         except InputError as error:
             return _Message(message.file, error)
 
@@ -125,10 +129,10 @@ class _Run:
     n_inputs: int
     outcome: Outcome = field(default_factory=Outcome)
 
-    def to_stream(self, inputs: _Inputs, path: str | Path | None) -> None:
+    def to_stream(self, inputs: _Inputs, path: str | Path | None, prefixes: _Prefixes) -> None:
         with ExitStack() as stack:
             output = None
-            for file, parts in self._results(inputs):
+            for file, parts in self._results(inputs, prefixes):
                 with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
                     try:
                         if self.n_inputs > 1:
@@ -146,7 +150,7 @@ class _Run:
         targets = folder.targets(inputs, corpus_root(source), format)
         self.outcome.skipped = [file for file in targets if folder.is_current(file, targets[file])]
         skipped = set(self.outcome.skipped)
-        for file, parts in self._results({f: inputs[f] for f in targets if f not in skipped}):
+        for file, parts in self._results({f: inputs[f] for f in targets if f not in skipped}, {}):
             try:
                 with folder.writing(file, targets[file]), open_output(targets[file], format) as out:
                     for part in parts:
@@ -161,23 +165,23 @@ class _Run:
         self.outcome.failed[file] = str(error)
         self.on_failure(str(error))
 
-    def _results(self, inputs: _Inputs) -> _Results:
+    def _results(self, inputs: _Inputs, prefixes: _Prefixes) -> _Results:
         # One stream for all files, so that workers stay busy across their ends.
-        tasks = self._tasks(inputs)
+        tasks = self._tasks(inputs, prefixes)
         results = run_in_order(
             self.annotator, tasks, jobs=self.jobs, scheduler=self.scheduler, note=self.note
         )
         for file, messages in groupby(track(results, "Tagging", unit="batches"), lambda m: m.file):
             yield file, _parts(messages)
 
-    def _tasks(self, inputs: _Inputs) -> Iterator[_Message]:
+    def _tasks(self, inputs: _Inputs, prefixes: _Prefixes) -> Iterator[_Message]:
         for file, pieces in inputs.items():
             yield _Message(file, None)
             try:
                 for piece in pieces:
                     if file in self.outcome.failed:
                         break
-                    yield _Message(file, piece)
+                    yield _Message(file, piece, prefixes.get(file, ""))
             except InputError as error:
                 yield _Message(file, error)
 
@@ -187,7 +191,7 @@ class _BadInput(InputError):
 
 
 def _parts(messages: Iterable[_Message]) -> Iterator[Rendered]:
-    for file, content in messages:
+    for file, content, _ in messages:
         if isinstance(content, InputError):
             names_file = str(file) in str(content) or file == STANDARD_STREAM
             raise _BadInput(str(content) if names_file else f"{file}: {content}")

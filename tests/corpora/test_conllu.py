@@ -130,8 +130,9 @@ def test_new_annotation_keeps_comments_and_ranges_but_nothing_gold(read, conllu)
     doc = unannotated(gold)
     doc[0].pos_, doc[1].pos_ = "X", "PROPN"
     doc.spans["chunks"] = [doc.char_span(3, 6, "NP")]
-    rows = "1 in X _ _ Chunk=O", "2 dem _ _ _ Chunk=O", "3 Hof PROPN _ _ Chunk=B-NP"
-    assert render([doc], "conllu").body.decode() == conllu("# sent_id = 7", "1-2 im", *rows)
+    rows = "1 in X _ _ Chunk=O", "2 dem X _ _ Chunk=O", "3 Hof PROPN _ _ Chunk=B-NP"
+    expected = conllu("# sent_id = 7", "# text = im Hof", "1-2 im", *rows)
+    assert render([doc], "conllu").body.decode() == expected
 
 
 def test_merged_tokens_are_written_as_they_now_are(read, conllu):

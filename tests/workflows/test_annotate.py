@@ -36,7 +36,11 @@ def expected(texts, tmp_path_factory):
 
 
 def joined(folder):
-    return b"".join(file.read_bytes() for file in sorted(folder.glob("*.conllu")))
+    """The folder's outputs as one, in which ids begin with the input's name."""
+    return b"".join(
+        file.read_bytes().replace(b"sent_id = ", f"sent_id = {file.stem}.txt:".encode())
+        for file in sorted(folder.glob("*.conllu"))
+    )
 
 
 def wait_for(condition):

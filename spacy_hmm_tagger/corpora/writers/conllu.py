@@ -8,11 +8,12 @@ from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
 
 from ..misc import CHUNK, ENTITY, escape_label, escape_spaces
+from ..origin import origin_of
 from ..pieces import CONLLU
 from .conllu_source import restore
 from .words import Numerals, Words, join, strings
 
-_LINE_BREAK = re.compile(r"\s*[^\S \xa0\u2000-\u200a\u202f\u3000]\s*")
+_NOT_ONE_SPACE = re.compile(r"\s{2,}|[^\S \xa0\u2000-\u200a\u202f\u3000]")
 # A line break leads each row, which saves a column.
 _numbers, _line_starts = Numerals(), Numerals("\n")
 _SPACE_AFTER = strings(["SpaceAfter=No", ""])
@@ -28,8 +29,8 @@ def render(docs: Sequence[Doc]) -> str:
 
 
 def _one_line(value: str) -> str:
-    """A merged token may hold a tab or a line break."""
-    return value if value.isprintable() else _LINE_BREAK.sub(" ", value).strip(" ")
+    """A merged token may hold a tab, a line break or several spaces, and a cell may not."""
+    return value if value.isalpha() else _NOT_ONE_SPACE.sub(" ", value).strip()
 
 
 def _cell(value: str) -> str:
@@ -74,9 +75,19 @@ def _sentence_starts(words: Words, has_gap: np.ndarray) -> list[str]:
     gaps = _GAPS[has_gap.astype(np.intp)]
     gaps[words.offsets[1:] - 1] = "\n"
     texts = join([words.spell(ORTH, _one_line), gaps], len(words)).split("\n")
-    firsts = set(np.searchsorted(words.offsets, words.doc_offsets).tolist())
-    marks = ["# newdoc\n" if i in firsts else "" for i in range(len(texts) - 1)]
+    counts = np.diff(np.searchsorted(words.offsets, words.doc_offsets)).tolist()
+    marks = [mark for doc, count in zip(words.docs, counts) for mark in _marks(doc, count)]
     return [f"\n\n{mark}# text = {text}\n1" for mark, text in zip(marks, texts)]
+
+
+def _marks(doc: Doc, n_sentences: int) -> list[str]:
+    """The comments that say where each sentence of a Doc is from."""
+    origin = origin_of(doc)
+    id = origin.id
+    marks = [f"# sent_id = {id}-{i}\n" if id else "" for i in range(1, n_sentences + 1)]
+    if marks:
+        marks[0] = (f"# newdoc id = {id}\n" if origin.row else "# newdoc\n") + marks[0]
+    return marks
 
 
 def _tree(words: Words, firsts: np.ndarray) -> list:

@@ -1,69 +1,178 @@
 """Puts back what a CoNLL-U file had and a Doc cannot hold: comments, ranges, DEPS, MISC."""
 
-from bisect import bisect_left
-from collections import defaultdict
+import re
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from spacy.tokens import Doc
 
 from ...pipeline.chunks import get_chunks
 from ..misc import parse_misc
+from ..origin import origin_of
 from ..pieces import CHUNKS_KEY, CONLLU
-from ..readers.conllu import DEPREL, DEPS, HEAD, LEMMA, MISC, N_COLUMNS, Rows, split_rows
+from ..readers.conllu import (
+    DEPREL,
+    DEPS,
+    FORM,
+    HEAD,
+    ID,
+    LEMMA,
+    MISC,
+    N_COLUMNS,
+    POS,
+    Rows,
+    split_rows,
+)
+from .words import chunks_key
+
+# What describes the text itself. Anything else may be annotation, and would pass for a model's.
+_PLAIN_COMMENT = re.compile(
+    r"(?i)#\s*(new(doc|par)\b|(sent_id|text(_\w{2,3})?|translit|source|url|title|author|speaker)\s*=)"
+)
+_PLAIN_ITEM = re.compile(r"(?i)(SpaceAfter|SpacesAfter|SpacesBefore|NewPar|TokenRange) *=")
+_SENT_ID, _TEXT = (re.compile(rf"#\s*{key}\s*=\s*") for key in ("sent_id", "text"))
+
+_Row = list[str]
+
+
+@dataclass
+class _Sentence:
+    """The lines of a sentence.
+
+    extras: its ranges and empty nodes, each with the number of words before it.
+    joined: the words that are in one token with the word before.
+    """
+
+    words: list[_Row]
+    comments: list[str] = field(default_factory=list)
+    extras: list[tuple[int, _Row]] = field(default_factory=list)
+    joined: set[int] = field(default_factory=set)
+
+    def tokens(self) -> list[list[_Row]]:
+        starts = [i for i in range(len(self.words) + 1) if i not in self.joined]
+        return [self.words[start:stop] for start, stop in pairwise(starts)]
+
+    def text(self) -> str:
+        places = [*self.extras, *enumerate(self.words)]
+        rows = (row for _, row in sorted(places, key=lambda pair: pair[0]))
+        lines = ("\t".join([cell or "_" for cell in row]) for row in rows)
+        return "".join(f"{line}\n" for line in [*self.comments, *lines]) + "\n" * bool(self.words)
 
 
 def restore(rendered: str, doc: Doc) -> str:
-    """The source's lines with the Doc's annotation, or `rendered` if the tokens have changed."""
+    """The source's lines with the Doc's annotation; the Doc's own where its tokens have changed."""
     note = doc.user_data[CONLLU]
-    source, ours = split_rows(note["text"], "", 1), split_rows(rendered, "", 1)
-    starts = set(note["joined"])
-    joined = [multiword for multiword in source.multiwords if multiword.start in starts]
-    hidden = [i for multiword in joined for i in range(multiword.start + 1, multiword.stop)]
-    if [offset - bisect_left(hidden, offset) for offset in source.offsets] != ours.offsets:
+    source = _sentences(split_rows(note["text"], "", 1), set(note["joined"]))
+    ours = _sentences(split_rows(rendered, "", 1), set())
+    if len(source) != len(ours):
         return rendered
     # Chunks that the tree implies need not be spelt out.
-    implied = note["is_gold"] and note["derived"] is not None and CHUNKS_KEY in doc.spans
+    implied = note["is_gold"] and note["derived"] is not None and chunks_key(doc) == CHUNKS_KEY
     implied = implied and get_chunks(doc, CHUNKS_KEY) == list(map(tuple, note["derived"]))
-    if not note["is_gold"]:
-        for word in hidden:
-            source.cells[word * N_COLUMNS + LEMMA : word * N_COLUMNS + HEAD] = "_" * (HEAD - LEMMA)
-    lines = _word_lines(source, ours, set(hidden), implied)
-    others: dict[int, str] = defaultdict(str)
-    for n_words, line in source.others:
-        others[n_words] += f"{line}\n"
-    return "".join(others.get(i, "") + line for i, line in enumerate([*lines, ""]))
+    for old, new in zip(source, ours):
+        if not note["is_gold"]:
+            _drop_annotation(old)
+            _complete_comments(old, new, origin_of(doc).prefix)
+        if _has_tokens(old, [row[FORM] for row in new.words]):
+            _update_tree(old, new.words)
+            _update_words(old, new.words, implied)
+        else:
+            kept = [line for line in old.comments if not _TEXT.match(line)]
+            old.comments = [*kept, *filter(_TEXT.match, new.comments)]
+            old.words, old.extras = new.words, []
+    return "".join(sentence.text() for sentence in source)
 
 
-def _word_lines(source: Rows, ours: Rows, hidden: set[int], implied: bool) -> list[str]:
-    lines, token = [], -1
-    for start, stop in pairwise(source.offsets):
-        is_renumbered = not hidden.isdisjoint(range(start, stop))
-        for word in range(start, stop):
-            token += word not in hidden
-            old = source.cells[word * N_COLUMNS : (word + 1) * N_COLUMNS]
-            new = ours.cells[token * N_COLUMNS : (token + 1) * N_COLUMNS]
-            _update(old, new, word in hidden, is_renumbered)
-            old[MISC] = _misc(old[MISC], new[MISC], word in hidden, implied)
-            lines.append("\t".join([cell.strip(" ") or "_" for cell in old]) + "\n")
-    return lines
+def _sentences(rows: Rows, joined: set[int]) -> list[_Sentence]:
+    """The sentences, and then one without words for any closing comments."""
+    words = [rows.cells[i : i + N_COLUMNS] for i in range(0, len(rows.cells), N_COLUMNS)]
+    later = {i for m in rows.multiwords if m.start in joined for i in range(m.start + 1, m.stop)}
+    sentences = [
+        _Sentence(words[start:stop], joined={i - start for i in range(start, stop) if i in later})
+        for start, stop in pairwise([*rows.offsets, len(words)])
+    ]
+    i = 0
+    for n_words, line in rows.others:
+        if not line:
+            i += 1
+        elif line.startswith("#"):
+            sentences[i].comments.append(line)
+        else:
+            sentences[i].extras.append((n_words - rows.offsets[i], line.split("\t")))
+    return sentences
 
 
-def _update(old: list[str], new: list[str], is_hidden: bool, is_renumbered: bool) -> None:
-    """Give a word its token's annotation. A later word of a joined token keeps its own."""
-    if not is_hidden:
-        old[LEMMA:HEAD] = new[LEMMA:HEAD]
-    if new[HEAD] == "_":
-        if old[HEAD] != "_":  # the tree was taken off
-            old[HEAD] = old[DEPREL] = old[DEPS] = "_"
-    elif not is_renumbered and (new[HEAD], new[DEPREL]) != (old[HEAD], "dep"):
-        old[HEAD], old[DEPREL] = new[HEAD], new[DEPREL]
+def _drop_annotation(sentence: _Sentence) -> None:
+    sentence.comments = list(filter(_PLAIN_COMMENT.match, sentence.comments))
+    _drop_graph(sentence)
+    for row in [*sentence.words, *(row for _, row in sentence.extras)]:
+        row[LEMMA:MISC] = "_" * (MISC - LEMMA)
+        row[MISC] = "|".join(filter(_PLAIN_ITEM.match, parse_misc(row[MISC]).others))
 
 
-def _misc(old: str, new: str, is_hidden: bool, implied: bool) -> str:
-    """The source's own items, after the Doc's chunks and entities."""
-    items = [item for item in new.split("|") if item != "_" and not item.startswith("Space")]
-    if implied:
-        items = items[1:]
-    if is_hidden:
-        items = [item.replace("=B-", "=I-").replace(",B-", ",I-") for item in items]
-    return "|".join([*items, *parse_misc(old).others])
+def _drop_graph(sentence: _Sentence) -> None:
+    """Take off the enhanced dependencies, with their empty nodes."""
+    sentence.extras = [(i, row) for i, row in sentence.extras if "-" in row[ID]]
+    for row in sentence.words:
+        row[DEPS] = "_"
+
+
+def _complete_comments(old: _Sentence, new: _Sentence, prefix: str) -> None:
+    """Give a sentence its text, and an id that no other input of the same output has."""
+    old.comments = [
+        f"# sent_id = {prefix}{line[found.end() :]}" if (found := _SENT_ID.match(line)) else line
+        for line in old.comments
+    ]
+    for wanted in _SENT_ID, _TEXT:
+        if not any(map(wanted.match, old.comments)):
+            old.comments += filter(wanted.match, new.comments)
+
+
+def _has_tokens(sentence: _Sentence, forms: list[str]) -> bool:
+    """Whether `forms` are the tokens that the reader made of this sentence."""
+    tokens = sentence.tokens()
+    if len(tokens) != len(forms):
+        return False
+    left = iter(forms)
+    found = ["" if i in sentence.joined else next(left) for i in range(len(sentence.words))]
+    words = [row[FORM] for row in sentence.words]
+    for start, row in sentence.extras:
+        if "-" in row[ID]:
+            part = slice(start, int(row[ID].partition("-")[2]))
+            if "".join(found[part]) == row[FORM]:
+                found[part] = words[part]
+    return found == words
+
+
+def _update_tree(sentence: _Sentence, ours: list[_Row]) -> None:
+    """Write the Doc's tree, unless it is the one that was read."""
+    tokens = sentence.tokens()
+    numbers = {row[ID]: str(i) for i, token in enumerate(tokens, 1) for row in token}
+
+    def is_same(old: _Row, new: _Row) -> bool:
+        is_unnamed = new[HEAD] in ("0", "_") or (old[DEPREL], new[DEPREL]) == ("_", "dep")
+        has_head = numbers.get(old[HEAD], old[HEAD] or "_") == new[HEAD]
+        return has_head and (is_unnamed or old[DEPREL].lower() == new[DEPREL].lower())
+
+    if all(any(is_same(old, new) for old in token) for token, new in zip(tokens, ours)):
+        return
+    _drop_graph(sentence)
+    ids = {str(i): token[0][ID] for i, token in enumerate(tokens, 1)}
+    for (first, *later), new in zip(tokens, ours):
+        first[HEAD], first[DEPREL] = ids.get(new[HEAD], new[HEAD]), new[DEPREL]
+        for row in later:
+            row[HEAD], row[DEPREL] = ("_", "_") if new[HEAD] == "_" else (first[ID], "dep")
+
+
+def _update_words(sentence: _Sentence, ours: list[_Row], implied: bool) -> None:
+    """Give each word its token's annotation. A later word of a joined token keeps its own."""
+    for (first, *later), new in zip(sentence.tokens(), ours):
+        items = [x for x in new[MISC].split("|") if x != "_" and not x.startswith("Space")]
+        items = items[1:] if implied else items
+        first[LEMMA:HEAD] = new[LEMMA:HEAD]
+        first[MISC] = "|".join([*items, *parse_misc(first[MISC]).others])
+        for row in later:
+            inside = [item.replace("=B-", "=I-").replace(",B-", ",I-") for item in items]
+            row[MISC] = "|".join([*inside, *parse_misc(row[MISC]).others])
+            if row[POS] == "_" and new[POS] != "_":  # the format wants one for every word
+                row[POS] = "X"

@@ -5,16 +5,19 @@ import io
 import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
 
 from ...pipeline.chunks import get_spans, head_word
-from ..pieces import CATS_IN_FIELDS, CHUNKS_KEY, DIALECT, FIELDS, ORIGIN
+from ..origin import origin_of
+from ..pieces import CATS_IN_FIELDS, DIALECT, FIELDS
 from ..readers.rows import LABEL_SEPARATOR, find_name
 from ..readers.table import FORMULA
+from .words import chunks_key
 
-CHUNK_COLUMNS = ("file", "line", "start", "end", "label", "text", "head")
+CHUNK_COLUMNS = ("file", "line", "start", "end", "label", "text", "head", "row")
 _BOM = "\ufeff"
 
 
@@ -81,15 +84,23 @@ def _label(cats: dict[str, float]) -> str:
 def render_chunks(docs: Sequence[Doc]) -> tuple[str, str]:
     rows = []
     for doc in docs:
-        if CHUNKS_KEY not in doc.spans:
-            continue
-        file, line, offset, _ = doc.user_data.get(ORIGIN, ("", None, 0, False))
-        text = doc.text
-        for span in get_spans(doc, CHUNKS_KEY):
-            start, end, label = span.start_char, span.end_char, span.label_
-            head = head_word(doc, CHUNKS_KEY, span.start, span.end, label).text
-            rows.append((file, line, offset + start, offset + end, label, text[start:end], head))
+        origin, text = origin_of(doc), doc.text
+        for span, head in _chunks_with_heads(doc):
+            start, end = span.start_char, span.end_char
+            place = origin.file, origin.line, origin.offset + start, origin.offset + end
+            rows.append((*place, span.label_, text[start:end], head.text, origin.row))
     return _table(CHUNK_COLUMNS, rows, ",")
+
+
+def _chunks_with_heads(doc: Doc) -> list[tuple[Span, Token]]:
+    """A chunker's chunks, or else the noun chunks of a parse."""
+    if key := chunks_key(doc):
+        spans = get_spans(doc, key)
+        return [(span, head_word(doc, key, span.start, span.end, span.label_)) for span in spans]
+    with suppress(NotImplementedError):  # spaCy has no rules for this language
+        if doc.has_annotation("DEP"):
+            return [(span, span.root) for span in doc.noun_chunks]
+    return []
 
 
 def fit_columns(header: str, body: str, wanted: str, delimiter: str) -> str | None:

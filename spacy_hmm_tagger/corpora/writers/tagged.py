@@ -8,7 +8,7 @@ from spacy.attrs import ENT_IOB, ORTH
 from spacy.tokens import Doc
 
 from ...errors import InputError
-from ..pieces import ORIGIN
+from ..origin import origin_of
 from .words import Words, join, strings
 
 _WHITESPACE = re.compile(r"\s+")
@@ -56,8 +56,8 @@ def _sentence_a_line(words: Words, format: str) -> str:
 
 
 def _refusal(words: Words, i: int, format: str, is_word: bool) -> InputError:
-    origin = words.docs[words.doc_of_word[i]].user_data.get(ORIGIN)
-    place = f"{origin[0]}, from line {origin[1]}: " if origin else ""
+    origin = origin_of(words.docs[words.doc_of_word[i]])
+    place = f"{origin.file}, from line {origin.line}: " if origin.file else ""
     value = (words.spell(ORTH) if is_word else words.tags(str))[i]
     problem = "has a space" if _WHITESPACE.search(value) else "has a slash"
     return InputError(
@@ -80,7 +80,7 @@ def render_iob(docs: Sequence[Doc]) -> str:
         columns += [gap, words.entities(_unspaced_cell)]
     mark = gap.join(["-DOCSTART-", "-X-", *["O"] * (len(columns) // 2 - 1)]) + "\n\n"
     for doc, start, stop in zip(docs, words.doc_offsets, words.doc_offsets[1:]):
-        if start < stop and ORIGIN in doc.user_data and doc.user_data[ORIGIN][3]:
+        if start < stop and origin_of(doc).marked:
             forms[start] = mark + forms[start]
     ends = strings(["\n"]).repeat(len(words))
     ends[words.offsets[1:] - 1] = "\n\n"

@@ -12,7 +12,9 @@ from spacy.tokens import Doc
 from ...features.cache import PerWord
 from ...features.table import StringTable
 from ...pipeline.batch import Batcher
+from ...pipeline.chunks import HEAD as HEAD_SIDE
 from ...pipeline.chunks import get_chunks
+from ...pipeline.relations import RELATIONS_KEY
 from ..docs import BEGIN, INSIDE, UNKNOWN
 from ..pieces import CHUNKS_KEY
 
@@ -34,6 +36,15 @@ def join(columns: Sequence[np.ndarray | str], n_rows: int) -> str:
     for i, column in enumerate(columns):
         cells[:, i] = column
     return "".join(cells.ravel().tolist())
+
+
+def chunks_key(doc: Doc) -> str | None:
+    """The span group to write as chunks: a chunker's before any other, and "chunks" if it can."""
+    found = [key for key, group in doc.spans.items() if HEAD_SIDE in group.attrs]
+    keys = [key for key in found if key != RELATIONS_KEY] or [CHUNKS_KEY] * (
+        CHUNKS_KEY in doc.spans
+    )
+    return CHUNKS_KEY if CHUNKS_KEY in keys else keys[-1] if keys else None
 
 
 class Numerals:
@@ -129,10 +140,8 @@ class Words:
         There is at least one layer. The second result says for each word whether its Doc has the
         span group.
         """
-        has_group = [CHUNKS_KEY in doc.spans for doc in self.docs]
-        groups = [
-            get_chunks(doc, CHUNKS_KEY) if has else [] for doc, has in zip(self.docs, has_group)
-        ]
+        keys = list(map(chunks_key, self.docs))
+        groups = [get_chunks(doc, key) if key else [] for doc, key in zip(self.docs, keys)]
         flat = list(chain.from_iterable(chain.from_iterable(groups)))
         shifts = np.repeat(self.batch.doc_offsets[:-1], list(map(len, groups)))
         starts, ends = (
@@ -144,7 +153,7 @@ class Words:
         names = ["O", *(f"{prefix}-{label}" for label in numbers for prefix in "IB")]
         spelt = strings(list(map(spelling, names)))
         layers = [spelt[layer] for layer in _layers(starts, ends, codes, len(self))]
-        return layers, np.array(has_group)[self.doc_of_word]
+        return layers, np.array(list(map(bool, keys)))[self.doc_of_word]
 
 
 def _layers(
