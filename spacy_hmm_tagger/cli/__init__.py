@@ -3,6 +3,7 @@
 Only the module of the command that is asked for is imported, so each starts as fast as it can.
 """
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -39,18 +40,36 @@ Example:
 def main(args: Sequence[str] | None = None) -> None:
     """Run a command, and exit with its status."""
     args = sys.argv[1:] if args is None else args
+    _prepare_standard_output()
     try:
         try:
             _app(args[0] if args else "")(list(args), prog_name=PROGRAM)
         finally:
-            sys.stdout.flush()
+            _flush()
     except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except (InputError, OSError, UnicodeError, MemoryError) as error:
         print(f"Error: {_message(error)}", file=sys.stderr)
         sys.exit(1)
+
+
+def _prepare_standard_output() -> None:
+    """Make it take any character, and write everything or raise."""
+    if not isinstance(stream := sys.stdout, io.TextIOWrapper):
+        return
+    encoding = stream.encoding if stream.isatty() else "utf-8"  # as in the files that we write
+    if isinstance(stream.buffer, io.RawIOBase):  # under `python -u`, a short write goes unnoticed
+        sys.stdout = stream = os.fdopen(stream.fileno(), "w", buffering=1, closefd=False)
+    stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def _app(chosen: str) -> typer.Typer:

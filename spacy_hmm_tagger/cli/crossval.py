@@ -56,9 +56,11 @@ def command(
     from ..analysis.folds import curve_table, fold_table
     from ..analysis.report import check_report_path, write_crossval_report
     from ..workflows.crossval import crossval
+    from ..workflows.outputs import check_not_an_input
 
     if report:
         check_report_path(report)
+        check_not_an_input(report, [Path(corpus)])
     results = crossval(
         corpus,
         components=components or (),
@@ -72,10 +74,12 @@ def command(
         note=tell,
         **reading,
     )
-    if as_json:
-        found = {result.name: result.to_dict() for result in results}
-        print_json(found if len(results) > 1 else results[0].to_dict())
-    else:
-        print_tables([*map(fold_table, results), *(curve_table(r) for r in results if r.curve)])
-    if report:
-        write_crossval_report(results, report, corpus=corpus)
+    try:  # the report first, since whoever reads the output may stop
+        if report:
+            write_crossval_report(results, report, corpus=corpus)
+    finally:
+        if as_json:
+            found = {result.name: result.to_dict() for result in results}
+            print_json(found if len(results) > 1 else results[0].to_dict())
+        else:
+            print_tables([*map(fold_table, results), *(curve_table(r) for r in results if r.curve)])

@@ -1,7 +1,8 @@
 """The `evaluate` command."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -9,6 +10,9 @@ from .collector import rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Reading, reads_corpus
 from .tables import AsJson, Top, plain, print_json, print_tables
+
+if TYPE_CHECKING:
+    from ..analysis.scores import Evaluation
 
 
 @reads_corpus
@@ -41,13 +45,24 @@ def command(
       spacy-hmm-tagger evaluate en corpus/dev.conllu --report report.html
       spacy-hmm-tagger evaluate my-tagger en_core_web_sm corpus/dev.conllu --raw
     """
-    from ..analysis import findings
     from ..analysis.report import check_report_path, write_report
     from ..workflows.evaluate import compare
+    from ..workflows.outputs import check_not_an_input
 
     if report:
         check_report_path(report)
+        check_not_an_input(report, [Path(path) for path in (corpus, train) if path])
     evaluations = compare(models, corpus, raw=raw, train=train, **reading)
+    try:  # the report first, since whoever reads the output may stop
+        if report:
+            write_report(evaluations, report, corpus=corpus)
+    finally:
+        _print(evaluations, as_json, top)
+
+
+def _print(evaluations: Sequence["Evaluation"], as_json: bool, top: int) -> None:
+    from ..analysis import findings
+
     for evaluation in evaluations:
         for note in evaluation.notes:
             tell(plain(f"{evaluation.name}: {note}"))
@@ -60,5 +75,3 @@ def command(
         print_tables([findings.comparison(evaluations)])
     else:
         print_tables([findings.summary(first), *findings.details(first, top)])
-    if report:
-        write_report(evaluations, report, corpus=corpus)

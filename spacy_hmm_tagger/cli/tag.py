@@ -27,6 +27,10 @@ def command(
         bool,
         Option("--tokenized", help="The text has a sentence a line, and spaces between words."),
     ] = False,
+    overwrite: Annotated[
+        bool,
+        Option("--overwrite", help="In an output folder, also replace your own and edited files."),
+    ] = False,
     jobs: Jobs = 1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
@@ -36,7 +40,7 @@ def command(
 ) -> None:
     """Annotate a file, a folder or standard input.
 
-    A rerun into an output folder skips the files that are finished.
+    A rerun into an output folder skips the files that are finished, and keeps those you edited.
 
     \b
     Examples:
@@ -53,6 +57,7 @@ def command(
         output,
         model=model,
         to=to,
+        overwrite=overwrite,
         jobs=jobs,
         scheduler=scheduler,
         on_failure=lambda message: tell(f"Error: {message}"),

@@ -21,10 +21,11 @@ from ..corpora import (
 )
 from ..corpora.files import STANDARD_STREAM
 from ..corpora.origin import id_prefixes
+from ..corpora.writers.output import Output
 from ..errors import InputError
 from ..progress import track
-from .outputs import OutputFolder, check_not_an_input, is_folder_output
-from .ready_made import open_pipeline, pipeline_folder
+from .outputs import KeptFile, OutputFolder, check_not_an_input, is_folder_output
+from .ready_made import open_pipeline, pipeline_folder, pipeline_package
 from .snapshot import Snapshot
 from .workers import run_in_order
 
@@ -51,6 +52,7 @@ def annotate(
     *,
     model: str | Path | None = None,
     to: str | None = None,
+    overwrite: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
     on_failure: Callable[[str], None] = lambda _: None,
@@ -60,6 +62,7 @@ def annotate(
     """Run a pipeline over a file, a folder, a glob or "-", as the `tag` command does.
 
     output: a file, a folder for a file per input, or None for standard output.
+    overwrite: in a folder, also replace files that `tag` did not write or that were edited since.
     on_failure: is told of each bad file among several. A single bad input raises instead.
     note: is told why the run waits.
     """
@@ -74,12 +77,13 @@ def annotate(
             f"`{format}` holds a text's labels, and this pipeline has no classifier. Give one with "
             "--model, or write --to chunks (a row per phrase) or --to jsonl (rows with their tags)."
         )
-    snapshot = Snapshot.of(nlp).start_with(nlp)
+    snapshot = Snapshot.of(nlp, pipeline_package(model)).start_with(nlp)
     run = _Run(_Annotator(snapshot, format), jobs, scheduler, on_failure, note, len(inputs))
     del nlp  # the snapshot replaces it when its Vocab has grown
     if output and per_input:
         settings = repr((format, sorted(item for item in reading.items() if item[1])))
-        run.to_folder(inputs, OutputFolder(Path(output), pipeline_folder(model), settings), source)
+        folder = OutputFolder(Path(output), pipeline_folder(model), settings, overwrite)
+        run.to_folder(inputs, folder, source)
     else:
         check_not_an_input(output, inputs)
         run.to_stream(inputs, output, id_prefixes(inputs, source))
@@ -148,15 +152,24 @@ class _Run:
     def to_folder(self, inputs: _Inputs, folder: OutputFolder, source: str | Path) -> None:
         format = self.annotator.format
         targets = folder.targets(inputs, corpus_root(source), format)
-        self.outcome.skipped = [file for file in targets if folder.is_current(file, targets[file])]
-        skipped = set(self.outcome.skipped)
-        for file, parts in self._results({f: inputs[f] for f in targets if f not in skipped}, {}):
+        wanted = {}
+        for file, target in targets.items():
             try:
-                with folder.writing(file, targets[file]), open_output(targets[file], format) as out:
+                if folder.is_current(file, target):
+                    self.outcome.skipped.append(file)
+                else:
+                    wanted[file] = inputs[file]
+            except KeptFile as error:
+                self._fail(file, error)
+        for file, parts in self._results(wanted, {}):
+            try:
+                with folder.writing(file, targets[file]) as draft:
+                    output = Output(draft, format)
                     for part in parts:
-                        out.write(part)
+                        output.write(part)
+                    output.finish()
                 self.outcome.done.append(file)
-            except _BadInput as error:
+            except (_BadInput, KeptFile) as error:
                 self._fail(file, error)
 
     def _fail(self, file: Path, error: InputError) -> None:

@@ -1,15 +1,19 @@
 """Where a command's output goes, and which files of an output folder are finished."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from stat import S_ISREG
+from typing import IO
 
 from ..corpora.files import COMPRESSIONS, STANDARD_STREAM
 from ..errors import InputError
+from ..files import replacing
 
 _LEDGER = ".spacy-hmm-tagger"
 
@@ -25,27 +29,48 @@ def is_folder_output(output: str | Path | None, source: str | Path) -> bool:
 
 
 def check_not_an_input(output: str | Path | None, inputs: Iterable[Path]) -> None:
-    """Refuse to write over a file that is being read."""
-    if output and Path(output).is_file() and Path(output).resolve() in map(Path.resolve, inputs):
-        raise _overwrites_input(output)
+    """Refuse to write to a file that is being read, under whatever name."""
+    path = Path(output or STANDARD_STREAM)
+    if identity := _identity(path, sys.stdout):
+        for file in inputs:
+            if _identity(file, sys.stdin) == identity:
+                raise _overwrites_input(file if path == STANDARD_STREAM else path)
+
+
+def _identity(path: Path, standard: IO[str] | None = None) -> tuple[int, int | Path] | None:
+    """What all the names of a regular file share. `standard` is the stream that "-" means."""
+    try:
+        found = os.fstat(standard.fileno()) if standard and path == STANDARD_STREAM else path.stat()
+    except OSError:
+        return None
+    # Some network drives do not number their files.
+    return (found.st_dev, found.st_ino or path.resolve()) if S_ISREG(found.st_mode) else None
 
 
 def _overwrites_input(output: str | Path) -> InputError:
     return InputError(f"{output} is an input too, and would be lost. Give another output.")
 
 
+class KeptFile(InputError):
+    """A file in the output folder holds someone's work."""
+
+
 class OutputFolder:
     """A folder with an output per input, and a hidden stamp for each that says what made it.
 
+    A stamp has a line for each version that was written: a digest of what it was made from, and
+    one of its bytes. A file with other bytes is the user's.
+
     model: the folder that holds the pipeline's files.
     settings: whatever else decides the output.
+    overwrite: replace the user's files too.
     """
 
-    def __init__(self, path: Path, model: Path, settings: str) -> None:
-        self._path = path
+    def __init__(self, path: Path, model: Path, settings: str, overwrite: bool) -> None:
+        self._path, self._overwrite = path, overwrite
         files = sorted(p for p in model.rglob("*") if p.is_file() and path not in p.parents)
         self._recipe = f"{version('spacy-hmm-tagger')} {settings} {_digest(files)}"
-        self._stamps: dict[Path, str] = {}
+        self._sources: dict[Path, str] = {}
 
     def targets(self, inputs: Collection[Path], root: Path, format: str) -> dict[Path, Path]:
         """Each input's output: its path below `root`, with the format's extension."""
@@ -61,37 +86,47 @@ class OutputFolder:
         for file, stem in stems.items():
             name = stem if uses[str(stem).casefold()] == 1 else names[file]
             targets[file] = self._path / f"{name}.{format}"
-        real_inputs = {file.resolve() for file in names}
+        real_inputs = set(filter(None, map(_identity, names)))
         for target in targets.values():
-            if target.resolve() in real_inputs:
+            if _identity(target) in real_inputs:
                 raise _overwrites_input(target)
         return targets
 
     def is_current(self, file: Path, target: Path) -> bool:
-        """Whether `target` is whole, and was made from this input, model and settings."""
-        stamp = self._stamp_file(target)
+        """Whether `target` was made from this input, model and settings. May raise KeptFile."""
         # Taken before the input is read, so that a change during the run shows next time.
         try:
             content = _digest([file]) if file.is_file() else None
         except OSError:  # the reader will name the cause
             content = None
-        self._stamps[file] = sha256(f"{self._recipe} {content}".encode()).hexdigest()
-        if not (content and stamp.is_file() and target.is_file()):
-            return False
-        return stamp.read_text() == self._stamp(file, target)
+        self._sources[file] = sha256(f"{self._recipe} {content}".encode()).hexdigest()
+        return self._sources[file] in self._check(target) and content is not None
 
     @contextmanager
-    def writing(self, file: Path, target: Path) -> Iterator[None]:
-        """Stamp `target` once it is written. Until then an empty stamp marks it as ours."""
-        stamp = self._stamp_file(target)
-        for folder in (stamp.parent, target.parent):
-            folder.mkdir(parents=True, exist_ok=True)
-        stamp.write_text("")
-        yield
-        stamp.write_text(self._stamp(file, target))
+    def writing(self, file: Path, target: Path) -> Iterator[IO[bytes]]:
+        """A draft of `target`. It is stamped before it appears, so that a kill leaves no doubt."""
+        with replacing(target) as draft:
+            yield draft
+            draft.flush()
+            self._check(target)  # someone may have saved it during a long run
+            stamp = self._stamp_file(target)
+            stamp.parent.mkdir(parents=True, exist_ok=True)
+            with stamp.open("a") as lines:
+                lines.write(f"{self._sources[file]} {_digest([Path(draft.name)])}\n")
 
-    def _stamp(self, file: Path, target: Path) -> str:
-        return f"{self._stamps[file]} {target.stat().st_size}\n"
+    def _check(self, target: Path) -> list[str]:
+        """What `target` was made from. Raises KeptFile if it must not be replaced."""
+        if not target.exists():
+            return []
+        if not target.is_file():
+            raise KeptFile(f"{target} is kept, since it is no plain file. Move it away.")
+        stamp, ending = self._stamp_file(target), f" {_digest([target])}"
+        lines = stamp.read_text(errors="replace").splitlines() if stamp.is_file() else []
+        sources = [line.removesuffix(ending) for line in lines if line.endswith(ending)]
+        if not sources and not self._overwrite:
+            why = "may have been edited" if lines else "is not on record as an output of `tag`"
+            raise KeptFile(f"{target} is kept: it {why}. Give --overwrite to replace it.")
+        return sources
 
     def _stamp_file(self, target: Path) -> Path:
         return self._path / _LEDGER / f"{target.relative_to(self._path)}.stamp"

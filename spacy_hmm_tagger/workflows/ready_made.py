@@ -56,6 +56,12 @@ def pipeline_folder(model: str | Path | None) -> Path:
     )
 
 
+def pipeline_package(model: str | Path | None) -> str | None:
+    """The installed package that `open_pipeline` imports, if any."""
+    is_folder = pipeline_folder(model) == BUNDLED or is_pipeline(Path(str(model)))
+    return None if is_folder else str(model)
+
+
 def is_pipeline(folder: Path) -> bool:
     """Whether `nlp.to_disk` wrote this folder."""
     return all((folder / part).exists() for part in ("config.cfg", "meta.json", "vocab"))

@@ -4,11 +4,16 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Lock
+from typing import Any
 from uuid import uuid4
 
+import spacy
 from spacy.language import Language
-from spacy.util import load_config_from_str, load_model_from_config
 
 from ..corpora import Piece, Rendered, render
 from .raw_text import PieceRunner, is_all_ours
@@ -24,21 +29,54 @@ MAX_KEPT_STRINGS, MAX_FORGOTTEN_STRINGS = 60_000, 1_000_000
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A pipeline that can travel to a machine without its files, and that no `train` can change."""
+    """A pipeline that can travel to a machine without its files, and that no `train` can change.
 
-    config: str
-    data: bytes = field(repr=False)
+    files: what `nlp.to_disk` writes, by relative path, with None for a folder.
+    unsaved: the bytes of each component that has only `to_bytes`.
+    package: the installed pipeline whose import registers its components.
+    """
+
+    files: dict[str, bytes | None] = field(repr=False)
+    unsaved: dict[str, bytes] = field(repr=False)
+    max_length: int
+    package: str | None
     key: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
-    def of(cls, nlp: Language) -> "Snapshot":
-        return cls(nlp.config.to_str(), nlp.to_bytes())
+    def of(cls, nlp: Language, package: str | None = None) -> "Snapshot":
+        with TemporaryDirectory() as folder:
+            nlp.to_disk(folder)
+            files = {
+                path.relative_to(folder).as_posix(): None if path.is_dir() else path.read_bytes()
+                for path in sorted(Path(folder).rglob("*"))
+            }
+        unsaved = {
+            name: component.to_bytes(exclude=["vocab"])
+            for name, component in nlp.components
+            if hasattr(component, "to_bytes") and not hasattr(component, "to_disk")
+        }
+        return cls(files, unsaved, nlp.max_length, package)
 
     def restore(self) -> Language:
         """A new copy of the pipeline. Let go of the old one first."""
         gc.collect()  # a pipeline holds cycles, and two at once would be the peak
-        nlp = load_model_from_config(load_config_from_str(self.config))
-        return widen_tokenizer_cache(nlp.from_bytes(self.data))
+        if self.package and find_spec(self.package):  # most have no code, and need not be there
+            import_module(self.package)
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            for name, data in self.files.items():
+                if data is None:
+                    Path(folder, name).mkdir()
+                else:
+                    Path(folder, name).write_bytes(data)
+            try:
+                nlp = spacy.load(Path(folder))
+            except ValueError as error:
+                raise RuntimeError(f"The pipeline cannot be copied: {error}") from error
+        for name, data in self.unsaved.items():
+            component: Any = nlp.get_pipe(name)
+            component.from_bytes(data, exclude=["vocab"])
+        nlp.max_length = self.max_length
+        return widen_tokenizer_cache(nlp)
 
     def start_with(self, nlp: Language) -> "Snapshot":
         """Make the original this process's first copy, to save restoring one."""

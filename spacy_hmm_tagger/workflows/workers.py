@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ProcessPoolExecutor
@@ -19,6 +20,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MAX_JOBS = 256
+_MAX_WINDOWS_JOBS = 61  # ProcessPoolExecutor refuses more
 # Enough that no worker waits, and few enough that memory does not follow the input.
 _TASKS_PER_WORKER = 4
 _CONNECT_SECONDS = 10
@@ -58,6 +60,8 @@ def _ahead(futures: Iterable[Any], window: Callable[[], int]) -> Iterator[Any]:
 def _in_processes(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Iterator[Result]:
+    if sys.platform == "win32":
+        jobs = min(jobs, _MAX_WINDOWS_JOBS)
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
         futures = (pool.submit(_run_task, task) for task in tasks)
@@ -119,7 +123,8 @@ def _on_cluster(
         except (CancelledError, OSError, ImportError, RuntimeError) as error:
             raise InputError(
                 f"The cluster at {address} failed: {error}\nCheck that it is running, and that "
-                "each of its machines has this version of spacy-hmm-tagger."
+                "each of its machines has this version of spacy-hmm-tagger, and any code of the "
+                "pipeline's own."
             ) from error
 
 

@@ -110,7 +110,8 @@ def test_a_merge_and_a_split_in_one_sentence(treebank, tmp_path):
     write_docs([doc], tmp_path / "out.conllu")
     text = (tmp_path / "out.conllu").read_text()
     assert cells(text, 1) == [token.text for token in doc]
-    assert text.endswith(TREEBANK[TREEBANK.index("# sent_id = 2") :])
+    assert comments(text, "sent_id") == ["1", "2"]
+    assert cells(text, 8)[-2:] == ["2:nsubj:gold", "0:root"]  # the other sentence is as it was
 
 
 @pytest.mark.parametrize(

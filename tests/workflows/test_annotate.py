@@ -56,9 +56,8 @@ def test_jobs_give_the_same_bytes(texts, expected, tmp_path):
 
 
 def test_a_pipeline_that_has_met_many_words_is_renewed(texts, expected, tmp_path, monkeypatch):
-    loads = []
-    load = snapshot.load_model_from_config
-    monkeypatch.setattr(snapshot, "load_model_from_config", lambda c: loads.append(c) or load(c))
+    loads, restore = [], snapshot.Snapshot.restore
+    monkeypatch.setattr(snapshot.Snapshot, "restore", lambda s: loads.append(s) or restore(s))
     monkeypatch.setattr(snapshot, "MAX_NEW_STRINGS", 900)
     annotate(texts, tmp_path / "all.conllu")
     assert loads

@@ -1,11 +1,11 @@
 """From Docs to bytes, which any process can do, and from bytes to a whole file."""
 
 import gzip
+import io
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -13,6 +13,7 @@ import srsly
 from spacy.tokens import Doc, DocBin
 
 from ...errors import InputError, check_choice
+from ...files import replacing
 from ...pipeline.batch import in_batches
 from ..files import COMPRESSIONS, STANDARD_STREAM, PathLike
 from ..formats import WRITE_FORMATS, output_format
@@ -119,43 +120,36 @@ def open_stream(path: Path) -> Iterator[IO[bytes]]:
     """Bytes to standard output, or to a file that appears only when complete."""
     if path == STANDARD_STREAM:
         sys.stdout.flush()
-        yield sys.stdout.buffer
-    elif path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file to write.")
-    elif path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        with path.open("wb") as device:
-            yield device
-    else:
-        with _replacing(path.resolve()) as stream, _compressing(stream, path) as compressed:
-            yield compressed
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write under a hidden name. It is fixed, so that a rerun clears what a killed run left."""
-    partial = path.with_name(f".{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)
-        stream = partial.open("xb")
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
-    draft = os.fstat(stream.fileno())
-
-    def is_ours() -> bool:
-        return partial.exists() and os.path.samestat(draft, partial.stat())
-
-    try:
-        with stream:
-            if path.exists():
-                shutil.copymode(path, partial)
+        # Under `python -u` this is a raw stream, which may write a part and raise nothing.
+        is_raw = isinstance(sys.stdout.buffer, io.RawIOBase)
+        with _borrow(sys.stdout.fileno()) if is_raw else nullcontext(sys.stdout.buffer) as stream:
             yield stream
-        if not is_ours():
-            raise InputError(f"Another run is writing {path}. Give each its own output.")
-        partial.replace(path)
-    finally:
-        if is_ours():
-            partial.unlink()
+        return
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    opened: AbstractContextManager[IO[bytes]]
+    if not path.exists():
+        opened = replacing(path)
+    elif (descriptor := _descriptor(path)) is not None:
+        sys.stdout.flush()
+        opened = _borrow(descriptor)
+    else:  # a pipe or a device must not be replaced
+        opened = replacing(path) if path.is_file() else path.open("wb")
+    with opened as stream, _compressing(stream, path) as compressed:
+        yield compressed
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name such as /dev/stdout stands for, to which the shell may append."""
+    while path.parent.resolve() != Path("/dev/fd").resolve():
+        if not path.is_symlink():
+            return None
+        path = path.parent / path.readlink()
+    return int(path.name)
+
+
+def _borrow(descriptor: int) -> IO[bytes]:
+    return os.fdopen(descriptor, "wb", closefd=False)
 
 
 def _compressing(stream: IO[bytes], path: Path) -> Any:
