@@ -29,6 +29,7 @@ def from_index(
     rows = filter(None, map(str.split, Source(index, "utf-8-sig").lines()))
     listed = {root / name: own for name, *own in rows}
     known = {name.casefold(): name for own in listed.values() for name in own}
+    listed = {file: [known[name.casefold()] for name in own] for file, own in listed.items()}
     for name in [*categories, *labels]:
         if name.casefold() not in known:
             choices = ", ".join(sorted(known.values()))

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError
+from .foreign import check_readable
 
 PathLike = str | os.PathLike[str]
 
@@ -26,10 +27,10 @@ MAX_LINE = 100_000_000
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
 _BLOCK = 1 << 16
-_HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$")
-_NOT_DATA = re.compile(
-    r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?|thumbs\.db|desktop\.ini)|CONTENTS"
-)
+_HIDDEN = re.compile(r"\.|~\$|(__MACOSX|__pycache__|(?i:thumbs\.db|desktop\.ini))$")
+_ABOUT = re.compile(r"README([-_.].*)?|(LICEN[CS]E|COPYING)(\.\w+)?|CONTENTS")
+MAYBE_ABOUT = re.compile(r"(?i)(readme|licen[cs]e|copying)(\.\w+)*")
+"""Names that describe an annotated corpus, but that one of a user's texts may have as well."""
 
 
 def error_at(file: str, line: int, message: str) -> InputError:
@@ -49,27 +50,42 @@ def corpus_files(path: PathLike) -> list[Path]:
 
     Folders and globs leave out hidden files, READMEs, licences and an index of categories.
     """
+    return find_files(path)[0]
+
+
+def find_files(path: PathLike, prefer_text: bool = False) -> tuple[list[Path], list[Path]]:
+    """The files of `corpus_files`, and what it leaves out.
+
+    prefer_text: leave out a README or a licence only if its name is in capitals.
+    """
     path = Path(path)
     if path == STANDARD_STREAM or (path.exists() and not path.is_dir()):
-        return [path]
+        return [path], []
     matches = [path] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
     if not matches:
         raise InputError(f"{path}: no such file or folder. Check the path.")
     found = {file for match in matches for file in _walk(Path(match), frozenset())}
-    files = sorted(
-        file for file in found if not _NOT_DATA.fullmatch(file.name) and not is_category_index(file)
-    )
-    if not files:
+    named = set(map(Path, matches))
+    left_out = {
+        file
+        for file in found
+        if (_HIDDEN.match(file.name) and file not in named)
+        or _ABOUT.fullmatch(file.name)
+        or (MAYBE_ABOUT.fullmatch(file.name) and not prefer_text)
+        or is_category_index(file)
+    }
+    if found == left_out:
         raise InputError(f"{path} holds no corpus files. Check the path.")
-    return files
+    return sorted(found - left_out), sorted(left_out)
 
 
 def _walk(path: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
-    if not path.is_dir():
+    """The files below a path. A hidden folder stands for all that it holds."""
+    if not path.is_dir() or (ancestors and _HIDDEN.match(path.name)):
         yield path
     elif (real := path.resolve()) not in ancestors:  # a link may lead back up
         try:
-            children = [child for child in path.iterdir() if not _HIDDEN.match(child.name)]
+            children = list(path.iterdir())
         except OSError as error:
             raise InputError(f"{path} cannot be read: {error.strerror}.") from None
         for child in children:
@@ -128,12 +144,16 @@ class Source:
         self._rest = self._read()
 
     def _read(self) -> Iterator[str]:
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self._encoding)(), True)
-        n_lines, is_last = 0, False
+        """The text with its line ends as written. No block ends within a CRLF."""
+        decode = codecs.getincrementaldecoder(self._encoding)()
+        decoder = io.IncrementalNewlineDecoder(decode, translate=False)
+        n_lines, is_first, is_last = 0, True, False
         with open_bytes(self.path) as stream:
             while not is_last:
                 data = stream.read(_BLOCK)
-                is_last = len(data) < _BLOCK
+                if is_first:
+                    check_readable(self.name, extension(self.path), data)
+                is_first, is_last = False, len(data) < _BLOCK
                 self.is_plain_utf8 &= not data.startswith(codecs.BOM_UTF8)
                 try:
                     block = decoder.decode(data, is_last)
@@ -159,19 +179,28 @@ class Source:
         """The lines in the first `size` characters. Only a first line is ever cut short."""
         while sum(map(len, self._seen)) <= size and (block := next(self._rest, None)) is not None:
             self._seen.append(block)
-        text = "".join(self._seen)
+        text = _with_line_feeds("".join(self._seen))
         return split_lines(text[: text.rfind("\n", 0, size) + 1 or size] if text[size:] else text)
 
-    def blocks(self) -> Iterator[str]:
-        """The text, in parts of a bounded size."""
-        return chain(self._seen, self._rest)
+    def is_blank(self) -> bool:
+        """Whether the file holds nothing but whitespace."""
+        while not (self._seen and self._seen[-1].strip()):
+            if (block := next(self._rest, None)) is None:
+                return not any(map(str.strip, self._seen))
+            self._seen.append(block)
+        return False
 
-    def line_blocks(self) -> Iterator[str]:
+    def blocks(self, as_written: bool = False) -> Iterator[str]:
+        """The text, in parts of a bounded size. Lines end in a line feed, unless `as_written`."""
+        blocks = chain(self._seen, self._rest)
+        return blocks if as_written else map(_with_line_feeds, blocks)
+
+    def line_blocks(self, as_written: bool = False) -> Iterator[str]:
         """The text, in parts that hold whole lines."""
         held: list[str] = []
         n_lines = 0
-        for block in self.blocks():
-            if stop := block.rfind("\n") + 1:
+        for block in self.blocks(as_written):
+            if stop := max(block.rfind("\n"), block.rfind("\r")) + 1:
                 yield "".join([*held, block[:stop]])
                 held, n_lines = [], n_lines + block.count("\n")
             elif len(held) * _BLOCK > MAX_LINE:
@@ -180,11 +209,15 @@ class Source:
             held.append(block[stop:])
         yield "".join(held)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, as_written: bool = False) -> Iterator[str]:
         """The lines, with their line ends."""
-        return chain.from_iterable(map(split_lines, self.line_blocks()))
+        return chain.from_iterable(map(split_lines, self.line_blocks(as_written)))
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def split_lines(text: str) -> list[str]:
-    """Unlike `str.splitlines`, this splits at line feeds alone, and keeps them."""
-    return io.StringIO(text).readlines()
+    """Unlike `str.splitlines`, this splits at LF, CRLF and CR alone, and keeps them."""
+    return io.StringIO(text, newline="").readlines()

@@ -10,6 +10,8 @@ UNSET = frozenset({"", "_", "-", "?"})
 """What stands for "not annotated" in a column of span labels."""
 
 SPAN_LABEL = re.compile(r"O|[BILUES][-_].+", re.IGNORECASE)
+TAG_CODE = re.compile(r"[!-`{-~]+|[a-z]+[0-9][a-z0-9]*")
+"""What looks like a tag of any set: ASCII without small letters, or a code such as `ncms000`."""
 
 
 def has_known_tags(tags: Iterable[str]) -> bool:

@@ -1,6 +1,7 @@
 """From a path to pieces and plain sentences, without importing spaCy."""
 
 import io
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
@@ -11,10 +12,11 @@ from ..errors import InputError, check_choice, check_range
 from . import categories
 from .files import (
     CATEGORY_INDEX,
+    MAYBE_ABOUT,
     PathLike,
     Source,
-    corpus_files,
     corpus_root,
+    find_files,
     is_category_index,
     open_bytes,
 )
@@ -22,7 +24,7 @@ from .formats import READ_FORMATS, input_format
 from .options import Options
 from .pieces import Gold, Piece, Record
 from .readers import conllu, iob, jsonl, table, tagged, text
-from .readers.rows import Row
+from .readers.rows import Row, listed
 
 # About 10,000 words of raw text.
 _PIECE_SIZE = 1 << 16
@@ -74,7 +76,8 @@ class _Corpus:
         except LookupError:
             raise InputError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
         self.encoding, self.options = encoding, Options.of(given)
-        files, self.root = corpus_files(path), corpus_root(path)
+        files, self.left_out = find_files(path, self.options.prefer_text)
+        self.root = corpus_root(path)
         has_index = is_category_index(self.root / CATEGORY_INDEX)
         may_be_folders = (guess_folders or self.options.labels) and not has_index
         if format is None and may_be_folders and self._is_folders(files):
@@ -93,6 +96,7 @@ class _Corpus:
         """Whether these are raw texts that all lie in folders, or for which labels are given."""
         if self.options.lines or self.options.tokenized:
             return False
+        files = [file for file in files if not MAYBE_ABOUT.fullmatch(file.name)] or files
         if not self.options.labels:
             places = [file.relative_to(self.root).parts for file in files]
             if min(map(len, places)) < 2 or len({parts[0] for parts in places}) < 2:
@@ -158,6 +162,12 @@ def read_files(
     """
     check_range("max_length", max_length, 1)
     corpus = _Corpus(path, format, encoding, options, guess_folders)
+    if corpus.left_out:
+        names = [str(file.relative_to(corpus.root)) for file in corpus.left_out]
+        logging.getLogger(__name__).warning(
+            f"{path}: left out {listed(names)}, as hidden or about the corpus. "
+            "To read such a file, give its own path."
+        )
     return {file: corpus.pieces(file, int(min(max_length, sys.maxsize))) for file in corpus.cats}
 
 

@@ -1,12 +1,14 @@
 """Completes the first person's name in each line of a file of couples."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
-from ..corpora.files import MAX_LINE, PathLike, Source, error_at, extension
+from ..corpora.files import PathLike, Source, extension
+from ..corpora.readers.cells import SAMPLE_ROWS, SAMPLE_SIZE, read_rows, sample_rows, separators
 from ..errors import check_encoding
 from ..models.names.census import load_census
 from ..models.names.couples import full_name
@@ -34,36 +36,27 @@ def predict_full_names(path: PathLike, *, encoding: str = "utf-8-sig") -> Iterat
     check_encoding(encoding)
     source = Source(Path(path), encoding)
     census = load_census()
-    delimiter, column = _find_couples(source)
-    for line, cells in _rows(source, delimiter):
+    separator, column, width = _find_couples(source)
+    whole_lines = enumerate(([text] for text in source.lines()), 1)
+    for line, cells in read_rows(source, separator, width) if separator else whole_lines:
         if any(map(str.strip, cells)):
             text = cells.pop(column).strip() if column < len(cells) else ""
             yield Couple(line, text, full_name(text, census), cells)
 
 
-def _find_couples(source: Source) -> tuple[str, int]:
-    """The separator and column that give the most couples. No separator means whole lines."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+def _find_couples(source: Source) -> tuple[str, int, int]:
+    """The separator and column that give the most couples, and the width of the rows.
+
+    No separator means whole lines. They win a tie, unless the file's name says that it is a table.
+    """
     is_table = extension(source.path) in (".csv", ".tsv")
-    found: Counter[tuple[str, int]] = Counter({("", 0): 0})
-    for line in source.head():
-        # Whole lines win a tie, unless the file's name says that it is a table.
-        found["", 0] += not is_table and read_couple(line) is not None
-        for delimiter in ",;\t":
-            for column, cell in enumerate(next(csv.reader([line], delimiter=delimiter), [])):
-                found[delimiter, column] += read_couple(cell) is not None
-    return max(found, key=found.__getitem__)
-
-
-def _rows(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    if not delimiter:
-        yield from enumerate(([text] for text in source.lines()), 1)
-        return
-    reader = csv.reader(source.lines(), delimiter=delimiter, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise error_at(source.name, line, f"{error}. Check the row's quotation marks.") from None
+    lines = islice(filter(str.strip, source.head(SAMPLE_SIZE)), SAMPLE_ROWS)
+    found = Counter({("", 0): sum(read_couple(line) is not None for line in lines)})
+    widths = {"": 1}
+    for separator in separators(source):
+        rows = [cells for _, cells in sample_rows(source, separator)]
+        widths[separator] = mode(map(len, rows)) if rows else 1
+        for cells in rows:
+            found.update((separator, i) for i, cell in enumerate(cells) if read_couple(cell))
+    separator, column = max(found, key=lambda key: (found[key], bool(key[0]) == is_table))
+    return separator, column, widths[separator]

@@ -38,7 +38,7 @@ def test_commas_are_quoted_and_formulas_stay_text(run, tmp_path):
     assert out == '"Al Lee, Jr. and Jo Day","Al Lee, Jr."\n\'=1+1,\n'
 
 
-@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
 def test_a_table_keeps_its_other_cells(run, tmp_path, separator):
     table = '7|"Al Lee, Jr. and Jo Day"|"1 Elm St\nSalem"\n||\n8|Ann and Bob Lee|\n'
     out = names(run, tmp_path, table.replace("|", separator), name="couples.csv").out
@@ -53,13 +53,19 @@ def test_a_table_keeps_its_other_cells(run, tmp_path, separator):
         ("", [], "holds no couples"),
         ("Ann and Bob Lee\nJOSÉ".encode("cp1252"), [], "line 2: this is not utf-8"),
         ("Ann and Bob Lee", ["--encoding", "klingon"], "klingon"),
-        ('Ann and Bob Lee,1\n"Al and Jo Day,2\n', [], "line 2: unexpected end"),
+        ('Ann and Bob Lee,1\n"Al and Jo Day,2\n', [], "line 2: a quote opens"),
     ],
 )
 def test_bad_input_ends_with_one_message(run, tmp_path, content, options, message):
     status, _, err = names(run, tmp_path, content, *options)
     assert status == 1
     assert message in err
+
+
+def test_stray_quotes_in_tsv_swallow_no_couples(run, tmp_path):
+    table = 'Ann and Bob Lee\t"tall\nAl and Jo Day\t6 ft 2"\n'
+    out = names(run, tmp_path, table, name="couples.tsv").out
+    assert [line.split(",")[1] for line in out.splitlines()] == ["Ann Lee", "Al Day"]
 
 
 def test_a_missing_file_is_named(run, tmp_path):

@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import pickle
+from pathlib import Path
 
 import pytest
 import spacy
@@ -101,6 +102,26 @@ def test_folders_and_globs(save, tmp_path):
     assert corpus_files(kept[0]) == kept[:1]
     with pytest.raises(InputError, match="no such file"):
         corpus_files(tmp_path / "*.csv")
+
+
+def test_a_file_of_a_folder_is_read_or_named(save, tmp_path, caplog):
+    for name in "a.txt", "readme-first-draft.txt", "licence.txt", "README.md", ".git/config":
+        save(name, "Cats purr.")
+
+    def read(**options):
+        caplog.clear()
+        return {Path(piece.file).name for piece in read_pieces(tmp_path, **options)}
+
+    assert read(prefer_text=True) == {"a.txt", "readme-first-draft.txt", "licence.txt"}
+    assert "left out .git, README.md, as" in caplog.text
+    assert read() == {"a.txt", "readme-first-draft.txt"}
+    assert "left out .git, README.md, licence.txt, as" in caplog.text
+
+
+def test_categories_that_differ_in_case_are_one(save, tmp_path):
+    save("a.txt", "Cats purr."), save("b.txt", "Owls hunt.")
+    save("cats.txt", "a.txt Pets\nb.txt pets\n")
+    assert [piece.cats for piece in read_pieces(tmp_path, categories="pets")] == [{"pets": 1.0}] * 2
 
 
 @pytest.mark.parametrize(

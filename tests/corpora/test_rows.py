@@ -1,10 +1,20 @@
 import csv
 import io
 import json
+import pickle
 
 import pytest
+from spacy.tokens import Doc
 
-from spacy_hmm_tagger.corpora import open_output, read_docs, render, unannotated, write_docs
+from spacy_hmm_tagger.corpora import (
+    open_output,
+    piece_docs,
+    read_docs,
+    read_pieces,
+    render,
+    unannotated,
+    write_docs,
+)
 from spacy_hmm_tagger.errors import InputError
 
 REVIEWS = [
@@ -28,7 +38,7 @@ def table(docs):
         ("a.csv", f"text,label\n{SOGGY},bad\nTrès bon,good\n"),
         ("a.csv", f"\ufeffText;Label\r\n{SOGGY};bad\r\n;\r\nTrès bon; good \r\n"),
         ("a.csv", f"Review,,\nMay,,\n\nid,review,sentiment\n1,{SOGGY},bad\n2,Très bon,good,,"),
-        ("a.csv", f"{SOGGY},bad\nTrès bon,good\n"),
+        ("a.csv", f"Review\nreview;label\n{SOGGY};bad\nTrès bon;good\n"),
         ("a.tsv", 'label\ttext\nbad\tlate, cold and "soggy"\ngood\tTrès bon\n'),
         ("a.txt", f"text,label\n{SOGGY},bad\ntext,label\nTrès bon,good\n"),
         ("a.txt", "".join(json.dumps({"text": t, "cats": c}) + "\n\n" for t, c in REVIEWS)),
@@ -58,8 +68,8 @@ def test_columns_by_name_or_number(read):
 
 
 def test_labels_that_differ_in_case_are_one(read):
-    docs = read("a.csv", "text,label\na,GOOD\nb,good\nc,\n")
-    assert [doc.cats for doc in docs] == [{"good": 1.0}, {"good": 1.0}, {}]
+    docs = read("a.csv", "text,label\na,GOOD\nb,good.\nb,ｇｏｏｄ\nb,good\nc,\n")
+    assert [doc.cats for doc in docs] == [{"good": 1.0}] * 4 + [{}]
 
 
 def test_rows_keep_their_fields(read):
@@ -94,6 +104,52 @@ def test_formulas_stay_text_and_are_read_back(nlp, tmp_path):
 def test_a_bad_json_line_is_named(read, line):
     with pytest.raises(InputError, match=r"a\.jsonl, line 2: "):
         read("a.jsonl", '{"text": "fine"}\n' + line)
+
+
+def test_labels_are_spelt_one_way_after_an_unlabelled_line(read):
+    rows = [{"text": "a"}, *({"text": "b", "label": x} for x in ("Hot", "cold", "hot"))]
+    docs = read("a.jsonl", "\n".join(map(json.dumps, rows)))
+    hot, cold = {"hot": 1.0, "cold": 0.0}, {"hot": 0.0, "cold": 1.0}
+    assert [doc.cats for doc in docs] == [{}, hot, cold, hot]
+
+
+@pytest.mark.parametrize("ents", [["B-PER", "O", "O"], ["O", "O", "O"], None])
+def test_the_json_of_spacy_is_read_whole(read, nlp, ents):
+    doc = Doc(
+        nlp.vocab,
+        ["Ada", "ran", "."],
+        [True, False, False],
+        tags=["NNP", "VBD", "."],
+        lemmas=["Ada", "run", "."],
+        heads=[1, 1, 1],
+        deps=["nsubj", "ROOT", "punct"],
+        ents=ents,
+    )
+    [found] = read("a.jsonl", json.dumps(doc.to_json()))
+    assert found.to_json() == doc.to_json()
+
+
+def test_the_tokens_of_other_tools_stay_a_field(read):
+    row = {"text": "Hi there", "tokens": [{"id": 0, "start": 0, "end": 2, "ws": True}]}
+    assert read("a.jsonl", json.dumps(row))[0].user_data["fields"] == row
+
+
+@pytest.mark.parametrize(
+    "value", ["1e400", "-1E-400", "1.10", "-0", '[{"a": 0.1' + "1" * 30 + "}]"]
+)
+def test_json_numbers_come_back_as_they_came(save, nlp, value):
+    [piece] = read_pieces(save("a.jsonl", f'{{"n": {value}, "text": "a"}}'))
+    docs = list(piece_docs(pickle.loads(pickle.dumps(piece)), nlp))
+    assert render(docs, "jsonl").body.decode().startswith(f'{{"n": {value}, ')
+    assert table(docs)[1][0] == value
+    assert render(docs, "spacy").body
+
+
+@pytest.mark.parametrize("cell", ["-5%", "-1e-5", "+2,5 %", "-$3.50", "+1.5E+10"])
+def test_numbers_gain_no_apostrophe(nlp, cell):
+    formulas = [f"{cell}+A1", f"{cell}\n=A1"]
+    cells = [text for (text,) in table(list(nlp.pipe([cell, *formulas])))[1:]]
+    assert cells == [cell, *(f"'{formula}" for formula in formulas)]
 
 
 def test_a_folder_per_label(save, nlp, tmp_path):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from spacy_hmm_tagger.corpora import read_docs, read_sentences
+from spacy_hmm_tagger.corpora import read_docs, read_sentences, render
 from spacy_hmm_tagger.errors import InputError
 
 
@@ -42,6 +42,7 @@ def test_ten_sentences_make_a_doc(read):
         ("a/DT cat/NN sat/VBD\n\nthe/DT dog ran/VBD", "line 3: 'dog' is not word/TAG"),
         ("a DET cat NOUN\na DET dog NOUN\nthe DET dog", "line 3: words and tags do not pair"),
         ("a DET cat NOUN sat VERB\nso a DET cat NOUN sat VERB on", "line 2: .* change places"),
+        ("a DET cat NOUN sat VERB\n" * 3 + "We left early .", "line 4: 'left' is no tag"),
         ("a DT B-NP\ncat NN I-NP\nsat VBD\n. . O\n", "line 3: expected 3 columns"),
         ("a DT B-NP\ncat NN NP\nsat VBD O\n. . O\n", "line 2: 'NP' cannot stand"),
     ],
@@ -78,6 +79,34 @@ def test_unknown_entity_status_stays_unknown(read):
 def test_a_hash_is_a_word_or_a_comment(read):
     [doc] = read("a.iob", "# a note\n# text = #4!\n# # B-NP\n4 CD I-NP\n! . O\n")
     assert (doc.text, spans(doc.spans["chunks"])) == ("#4!", [("#4", "NP")])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 LS O\n\n2 LS O\n\n",
+        "1 CD B-NP\n2 CD I-NP\n\n",
+        "0 cifra O\n1 cifra O\n\n",
+        "1 _ _\n\n",
+        "it PRP B-NP\nrains VBZ B-VERBAL\n\n",
+        "Ada NNP B-SUBJECT B-PER\nleft VBD O O\n\n",
+    ],
+)
+def test_the_columns_that_we_write_are_read_back(read, text):
+    assert render(read("a.iob", text), "iob").body.decode() == text
+
+
+@pytest.mark.parametrize(
+    "text", ["1 Ada B-PER\n2 left O\n", "id word ner\n7 Ada B-PER\n8 left O\n"]
+)
+def test_the_numbers_of_words_are_skipped(read, text):
+    [doc] = read("a.iob", text)
+    assert (doc.text, spans(doc.ents)) == ("Ada left", [("Ada", "PER")])
+
+
+def test_a_second_column_of_entities_is_not_dropped(read):
+    with pytest.raises(InputError, match=r"two columns of ents.*--columns"):
+        read("a.iob", "Bath B-ORG B-LOC\nRugby I-ORG O\n")
 
 
 def test_columns_override_the_guess(read):

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from ...errors import InputError, check_choice
 from ...models.tagsets import SPACY_POS
 from ..files import Source, error_at
-from ..labels import SPAN_LABEL, UNSET, clean_tags, decode_spans, has_known_tags
+from ..labels import SPAN_LABEL, TAG_CODE, UNSET, clean_tags, decode_spans, has_known_tags
 from ..options import Options
 from ..pieces import CHUNKS_KEY, Gold, Piece, Record, cut_blocks
 
@@ -22,13 +22,16 @@ _COLUMN_NAMES = _WORD_NAMES | frozenset(
     "chunk_tags ne ner ner_tag ner_tags ent ents entity iob bio".split()
 )
 _SAMPLE_SIZE = 1 << 18
+_MAX_TAGS_OF_NUMBERS = 5
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
     lines = source.head(_SAMPLE_SIZE)
     header = find_header(lines)
     rows = sample_rows("".join(lines).lstrip().split("\n")[1:] if header else lines)
-    roles = _given_roles(options.columns) if options.columns else _find_roles(rows, header)
+    roles = (
+        _given_roles(options.columns) if options.columns else _find_roles(rows, header, source.name)
+    )
     width = len(rows[0]) if rows else len(roles)
     if len(roles) > width:
         raise InputError(f"`columns` names {len(roles)} columns, but {source.name} has {width}.")
@@ -79,26 +82,59 @@ def _given_roles(columns: Sequence[str]) -> list[str]:
     return roles
 
 
-def _find_roles(rows: list[list[str]], header: list[str]) -> list[str]:
+def _find_roles(rows: list[list[str]], header: list[str], file: str) -> list[str]:
     columns = list(zip(*rows))
-    is_numbered = len(columns) > 1 and _counts_words(columns[0]) and not is_span_column(columns[1])
-    roles = ["_", "word"] if is_numbered else ["word"]
-    for cells in columns[len(roles) :]:
-        if header[len(roles) : len(roles) + 1] == ["lemma"]:
+    names = [*header, *[""] * len(columns)]
+    if header:
+        n_before = next(i for i, name in enumerate(header) if name in _WORD_NAMES)
+    else:
+        n_before = int(_is_numbered(columns))
+    roles = ["_"] * n_before + ["word"]
+    for i, cells in list(enumerate(columns))[len(roles) :]:
+        if names[i] == "lemma":
             role = "lemma"
         elif is_span_column(cells):
-            kinds = {cell[2:].upper() for cell in set(cells) if SPAN_LABEL.fullmatch(cell)} - {""}
-            # A column of nothing but O is of chunks only where CoNLL-2003 has them.
-            is_third_of_four = len(columns) == 4 and roles == ["word", "tag"]
-            role = "chunks" if (kinds or is_third_of_four) and kinds <= _PHRASE_TYPES else "ents"
+            is_chunks = names[i].startswith("chunk") or _holds_chunks(columns, roles)
+            role = "chunks" if is_chunks else "ents"
+            # Universal NER's fourth column of five holds the labels that its own were made from.
+            if role in roles and _kinds(cells) and (n_before, i, len(columns)) != (1, 3, 5):
+                raise InputError(
+                    f"{file} has two columns of {role}. Say what each column holds with "
+                    "`columns` (--columns), as in word,tag,chunks,ents; _ skips a column."
+                )
         else:
             role = "tag" if roles[-1] in ("word", "lemma") else "_"
         roles.append("_" if role in roles else role)
     return roles
 
 
-def _counts_words(cells: Sequence[str]) -> bool:
-    return cells[0] in ("0", "1") and all(map(str.isdecimal, cells))
+def _kinds(cells: Sequence[str]) -> set[str]:
+    return {cell[2:].upper() for cell in set(cells) if SPAN_LABEL.fullmatch(cell)} - {""}
+
+
+def _holds_chunks(columns: list[tuple[str, ...]], roles: list[str]) -> bool:
+    """Whether the column after those with `roles` has chunks rather than entities."""
+    kinds, *later = map(_kinds, columns[len(roles) :])
+    if "NP" in kinds or (kinds and kinds <= _PHRASE_TYPES):
+        return True
+    if roles != ["word", "tag"]:
+        return False
+    # This is their place in CoNLL-2000, in CoNLL-2003 and in what we write.
+    has_ents = len(later) == 1 and (is_span_column(columns[3]) or set(columns[3]) <= UNSET)
+    return not kinds or (has_ents and "NP" not in later[0])
+
+
+def _is_numbered(columns: list[tuple[str, ...]]) -> bool:
+    """Whether the first column counts the words, rather than holding words that are numbers."""
+    if len(columns) < 2 or not all(cell.isdecimal() and len(cell) < 9 for cell in columns[0]):
+        return False
+    numbers, second = list(map(int, columns[0])), set(columns[1])
+    is_one_tag = len(numbers) > 1 and len(second) == 1
+    are_tags = is_one_tag or all(map(TAG_CODE.fullmatch, second)) or has_known_tags(second)
+    # Words in capitals look like tags, but so many words that count up are no text.
+    n_steps = sum(after == before + 1 for before, after in pairwise(numbers))
+    is_long = len(second) > _MAX_TAGS_OF_NUMBERS and 2 * n_steps > len(numbers)
+    return numbers[0] < 2 and not is_span_column(columns[1]) and (is_long or not are_tags)
 
 
 def parse(record: Record, piece: Piece) -> Gold:

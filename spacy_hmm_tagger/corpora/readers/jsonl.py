@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any
 
 from ...models.tagsets import SPACY_POS
@@ -20,11 +20,18 @@ from .rows import (
     cats_of,
     find_name,
     listed,
+    read_number,
     usual_name,
     with_cats,
 )
 
 _ANNOTATION = ("tokens", "sents", "spans", "ents", "relations")
+_TOKEN_KEYS = frozenset("id start end tag pos morph lemma dep head".split())
+_decode = json.JSONDecoder(parse_float=read_number).decode
+# Slower, so only for lines that may hold the one whole number that `int` spells otherwise.
+_decode_minus_zero = json.JSONDecoder(
+    parse_float=read_number, parse_int=lambda x: read_number(x) if x == "-0" else int(x)
+).decode
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -34,18 +41,14 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
         for number, line in enumerate(source.lines(), 1)
         if line.strip()
     )
-    first = next(records, None)
-    if first is None:
-        return iter(())
-    has_labels = bool(first[1] or options.labels or options.label_column)
-    return with_cats(chain([first], records), options, source.name, has_labels)
+    return with_cats(records, options, source.name)
 
 
 def _load(line: str, file: str, number: int) -> dict[str, Any]:
     if line.lstrip().startswith("["):
         raise error_at(file, number, "this is a JSON array. Write one whole object on each line.")
     try:
-        fields = json.loads(line)
+        fields = _decode_minus_zero(line) if "-0" in line else _decode(line)
         if _SURROGATE.search(line):  # half a pair is no character, and spaCy cannot store it
             json.dumps(fields, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
@@ -76,10 +79,21 @@ def _record(line: str, file: str, number: int, options: Options) -> Labelled:
             raise error_at(file, number, message)
         cells[column] = found
     tokens = None
-    if isinstance(fields.get("tokens"), list) and isinstance(fields.get("spans"), dict):
+    if _is_doc(fields):
         tokens = {key: fields.pop(key, None) for key in _ANNOTATION}
         fields.pop("cats", None)
     return Record(fields[text_column] or "", number, data=Row(fields, {}, tokens)), cells
+
+
+def _is_doc(fields: dict[str, Any]) -> bool:
+    """Whether we or `Doc.to_json` wrote this. Other tools' `tokens` are a field like any other."""
+    tokens = fields.get("tokens")
+    if not isinstance(tokens, list) or "spans" in fields:
+        return isinstance(tokens, list) and isinstance(fields["spans"], dict)
+    return bool(tokens) and all(
+        isinstance(token, dict) and {"id", "start", "end"} <= token.keys() <= _TOKEN_KEYS
+        for token in tokens
+    )
 
 
 def _label_fields(fields: dict[str, Any], options: Options) -> dict[str, str | None]:
@@ -118,7 +132,7 @@ def _gold(
     text: str,
     tokens: list,
     sents: list | None,
-    spans: dict,
+    spans: dict | None,
     ents: list | None,
     relations: list | None,
 ) -> Gold:
@@ -135,12 +149,15 @@ def _gold(
         return found
 
     offsets = sorted({0, len(words), *(starts[sent["start"]] for sent in (sents or [])[1:])})
-    gold = Gold(words, offsets, spaces, spans={key: phrases(items) for key, items in spans.items()})
+    gold = Gold(words, offsets, spaces)
+    gold.spans = {key: phrases(items) for key, items in (spans or {}).items()}
     _read_attributes(gold, tokens)
     for relation in relations or ():
         subject, obj = phrases([relation["subject"], relation["object"]])
         gold.relations.append((str(relation["label"]), subject, obj))
-    if ents or any(token.get("iob") for token in tokens):
+    # `Doc.to_json` has `ents` only if they are annotated. We always have it, and tokens with text.
+    is_annotated = ents is not None and not any("text" in token for token in tokens)
+    if ents or is_annotated or any(token.get("iob") for token in tokens):
         gold.ents = sorted(phrases(ents or []))
         gold.unknown_ents = [i for i, token in enumerate(tokens) if token.get("iob") == ""]
         _require(all(left[1] <= right[0] for left, right in pairwise(gold.ents)))

@@ -1,10 +1,12 @@
 """What CSV and JSON Lines share: rows with a text, perhaps labels, and other fields."""
 
+import json
 import pickle
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
@@ -22,6 +24,7 @@ _ERROR_CELL = re.compile(r"#(N/[ABD]|NV|[¡¿]?[A-Z][A-Z/0]+[!?])|NaN")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]00?")
 _YES = frozenset("1 true yes y x".split())
 _NO = frozenset("0 false no n".split())
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 Cats = dict[str, float]
 Labelled = tuple[Record, dict[str, Cats]]
@@ -43,6 +46,33 @@ class Row(NamedTuple):
     number: int = 1
 
 
+class WrittenNumber(float):
+    """A JSON number that a float would spell otherwise, such as 1e400 or 1.10."""
+
+    spelling: str
+
+
+def read_number(spelling: str) -> float:
+    """The value of a JSON number, which `to_json` writes back as it was spelt."""
+    if repr(value := float(spelling)) == spelling:
+        return value
+    number = WrittenNumber(value)
+    number.spelling = spelling
+    return number
+
+
+def to_json(value: Any) -> str:
+    """A field as JSON, with its numbers as they came."""
+    if isinstance(value, WrittenNumber):
+        return value.spelling
+    if isinstance(value, list):
+        return f"[{', '.join(map(to_json, value))}]"
+    if isinstance(value, dict):
+        members = map("{}: {}".format, map(_encode, map(str, value)), map(to_json, value.values()))
+        return f"{{{', '.join(members)}}}"
+    return _encode(value)
+
+
 def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
@@ -60,7 +90,7 @@ def usual_name(names: Sequence[str], usual: list[str]) -> str | None:
 
 
 def listed(names: Sequence[str]) -> str:
-    """Columns' names for a message, whole enough to be pasted into an option."""
+    """Names for a message, whole enough to be pasted into an option."""
     shown = [" ".join(name.split()) for name in names[:30]]
     shown = [name if len(name) <= 200 else f"{name[:200]}..." for name in shown]
     return ", ".join(shown + ["..."] * (len(names) > len(shown)))
@@ -77,24 +107,27 @@ def _plain(label: str) -> str:
 
 
 def _key(label: str) -> str:
-    return fold(_plain(label))
+    return fold(_plain(label)).removesuffix(".")
 
 
-def with_cats(
-    rows: Iterator[Labelled], options: Options, file: str, has_labels: bool
-) -> Iterator[Record]:
+def with_cats(rows: Iterator[Labelled], options: Options, file: str) -> Iterator[Record]:
     """Give each labelled row a value for every label of the file, as spaCy's scorers expect.
 
-    The rows wait in a temporary file until all labels are known, since a pipe is read only once.
+    From the first row with a label column, the rows wait in a temporary file until all labels are
+    known, since a pipe is read only once.
     """
     rows = (
         (record._replace(data=record.data._replace(number=number)), cells)
         for number, (record, cells) in enumerate(rows, 1)
     )
-    if not has_labels:
-        for record, cells in rows:
-            yield _with(record, {label: x for cats in cells.values() for label, x in cats.items()})
-        return
+    for record, cells in rows:
+        if cells or options.labels:
+            yield from _with_all_labels(chain([(record, cells)], rows), options, file)
+        else:
+            yield record
+
+
+def _with_all_labels(rows: Iterator[Labelled], options: Options, file: str) -> Iterator[Record]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     n_rows = 0
     with SpooledTemporaryFile(1 << 23) as spool:
@@ -154,7 +187,7 @@ class _LabelColumns:
 
 
 def _spellings(counts: Counter[str], labels: Sequence[str], file: str) -> dict[str, str]:
-    """One spelling for labels that differ in case alone: the user's, or the commonest."""
+    """One spelling for each label that is spelt in several ways: the user's, or the commonest."""
     if labels and not set(map(_key, labels)) & set(map(_key, counts)):
         found = ", ".join(label for label, _ in counts.most_common(10)) or "none"
         raise InputError(
@@ -162,6 +195,7 @@ def _spellings(counts: Counter[str], labels: Sequence[str], file: str) -> dict[s
             "Check `labels`, or name the column with `label_column` (--label-column)."
         )
     spellings: dict[str, str] = {}
-    for label in labels or sorted(counts, key=lambda label: (-counts[label], not label.islower())):
+    ranked = sorted(counts, key=lambda x: (-counts[x], not x.islower(), len(x.encode())))
+    for label in labels or ranked:
         spellings.setdefault(_key(label), label)
     return spellings

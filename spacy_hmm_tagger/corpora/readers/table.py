@@ -1,16 +1,13 @@
 """CSV and TSV, as spreadsheets save them."""
 
-import csv
+import logging
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice, tee
-from statistics import median_high
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
-from ...errors import InputError
-from ..files import MAX_LINE, Source, error_at, extension
+from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Record
+from .cells import Layout, find_header, n_filled, read_rows, without_header
 from .rows import (
     LABEL_NAMES,
     LABEL_SEPARATOR,
@@ -25,34 +22,35 @@ from .rows import (
     with_cats,
 )
 
-FORMULA = re.compile(r"'*(?! *[-+][0-9.,]+$)(\s*[-+=@]|[\t\r])")
+_NUMBER = r" *[-+][$€£]?[0-9.,]+([eE][-+]?[0-9]+)?\s?[%$€£]? *\Z"
+FORMULA = re.compile(rf"'*(?!{_NUMBER})(\s*[-+=@]|[\t\r])")
 """Matches a cell that is written after an apostrophe, lest a spreadsheet run it."""
 
-_MAX_TITLE_ROWS = 30
-_SAMPLE_SIZE = 1 << 16
-
-
-class _Layout(NamedTuple):
-    """n_skipped: the rows above the data, header included."""
-
-    delimiter: str
-    n_skipped: int
-    names: list[str]
+_note = logging.getLogger(__name__).warning
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    if not "".join(source.head(_SAMPLE_SIZE)).strip():
+    if source.is_blank():
         return iter(())
-    layout = _find_layout(source, options)
-    text_column = _column(source, layout, options.text_column, "text_column")
-    given = _rejoined(options.label_column, layout.names)
-    label_columns = [_column(source, layout, name, "label_column") for name in given]
-    others = [name for name in layout.names if name != text_column]
+    wanted = options.text_column
+    if wanted.isdecimal():
+        layout = without_header(source)
+        names = _names([""] * layout.width)
+        _note(
+            f"{source.name}: the text column is given by number, so the first row is read as "
+            "data. If it is a header, give the column's name (--text-column)."
+        )
+    else:
+        layout = find_header(source, lambda header: bool(_named(_names(header), wanted)))
+        names = _names(layout.header)
+    text_column = _column(source, layout, names, wanted, "text_column")
+    given = _rejoined(options.label_column, names)
+    label_columns = [_column(source, layout, names, name, "label_column") for name in given]
+    others = [name for name in names if name != text_column]
     if not label_columns and (usual := usual_name(others, LABEL_NAMES)):
         label_columns = [usual]
-    records = _records(source, layout, text_column, label_columns)
-    return with_cats(records, options, source.name, bool(label_columns or options.labels))
+    records = _records(source, layout, names, text_column, label_columns)
+    return with_cats(records, options, source.name)
 
 
 def _rejoined(parts: tuple[str, ...], names: list[str]) -> Iterator[str]:
@@ -65,45 +63,10 @@ def _rejoined(parts: tuple[str, ...], names: list[str]) -> Iterator[str]:
         parts = parts[n:]
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _find_layout(source: Source, options: Options) -> _Layout:
-    """Find the header, below any title, and with it the separator."""
-    delimiters = "\t,;|" if extension(source.path) in (".tsv", ".tab") else ",;\t|"
-    samples = {
-        delimiter: list(islice(_reader(source.head(_SAMPLE_SIZE), delimiter), _MAX_TITLE_ROWS))
-        for delimiter in delimiters
-    }
-    wanted = {fold(options.text_column)} if options.text_column else set(TEXT_NAMES)
-    if options.text_column.isdecimal():  # the column is given by number; a header may be there
-        wanted = {*TEXT_NAMES, *LABEL_NAMES}
-    headers = [
-        _Layout(delimiter, i + 1, _names(row))
-        for delimiter, rows in samples.items()
-        for i, row in enumerate(rows)
-        if wanted & set(map(fold, row))
-    ]
-    if headers:  # a title may be one such word
-        return min(headers, key=lambda header: (len(header.names) < 2, header.n_skipped))
-    rows_by = {key: [row for row in rows if any(row)] or [[]] for key, rows in samples.items()}
-    delimiter = max(rows_by, key=lambda key: sum(len(row) > 1 for row in rows_by[key]))
-    rows = rows_by[delimiter]
-    if options.text_column.isdecimal():
-        return _Layout(delimiter, 0, [f"column_{i + 1}" for i in range(len(rows[0]))])
-    if not options.text_column and (names := _names_without_header(rows)):
-        return _Layout(delimiter, 0, names)
-    width = median_high(len(_names(row)) for row in rows)  # a title is narrower
-    first = next(row for row in rows if len(_names(row)) >= width)
-    return _Layout(delimiter, samples[delimiter].index(first) + 1 if first else 0, _names(first))
-
-
 def _names(header: list[str]) -> list[str]:
-    """A distinct name for each column up to the last that has one."""
-    width = max((i + 1 for i, cell in enumerate(header) if cell.strip()), default=0)
+    """A distinct name for each column."""
     names: dict[str, None] = {}
-    for i, cell in enumerate(header[:width], 1):
+    for i, cell in enumerate(header, 1):
         name = _unescape(cell.strip()) or f"column_{i}"
         while name in names:
             name = f"{name}_{i}"
@@ -111,92 +74,60 @@ def _names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def _names_without_header(rows: list[list[str]]) -> list[str] | None:
-    """Name two columns whose first row is plainly a text and its label."""
-    if len(rows[0]) != 2:
-        return None
-    at = int(len(rows[0][1]) > len(rows[0][0]))
-    text, label = rows[0][at], rows[0][1 - at]
-    recurs = any(label in row for row in rows[1:])
-    if " " in text and not label.isdecimal() and (recurs or re.search(r"\w, \w", text)):
-        return ["label", "text"] if at else ["text", "label"]
-    return None
+def _named(names: list[str], given: str) -> str | None:
+    return find_name(names, given) if given else usual_name(names, TEXT_NAMES)
 
 
-def _column(source: Source, layout: _Layout, given: str, option: str) -> str:
-    names = layout.names
-    name = find_name(names, given) if given else usual_name(names, TEXT_NAMES)
-    if not name and given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
+def _column(source: Source, layout: Layout, names: list[str], given: str, option: str) -> str:
+    if name := _named(names, given):
+        return name
+    if given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
         return names[int(given) - 1]
-    if not name:
-        problem = f"has no column {given!r}" if given else "does not say which column is the text"
-        is_tabbed = layout.delimiter == "\t" and len(names) > 1 and option == "text_column"
-        raise error_at(
-            source.name,
-            max(layout.n_skipped, 1),
-            f"the header ({listed(names)}) {problem}. Name the "
-            f"column with `{option}` (--{option.replace('_', '-')}), or give its number, from 1, "
-            "if there is no header."
-            + (" If it has a word a line, give `format` (--format iob)." if is_tabbed else ""),
-        )
-    return name
+    problem = f"has no column {given!r}" if given else "does not say which column is the text"
+    is_tabbed = layout.separator == "\t" and len(names) > 1 and option == "text_column"
+    raise error_at(
+        source.name,
+        max(layout.line, 1),
+        f"the {'header' if layout.header else 'table'} ({listed(names)}) {problem}. Name the "
+        f"column with `{option}` (--{option.replace('_', '-')}), or give its number, from 1, "
+        "if there is no header. A title above the header may fill only one cell of its row."
+        + (" If it has a word a line, give `format` (--format iob)." if is_tabbed else ""),
+    )
 
 
 def _unescape(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
-def _rows(source: Source, layout: _Layout) -> Iterator[tuple[int, list[str], list[str]]]:
-    """The rows below the header: each one's first line, its cells, and those with their spaces."""
-    lines, again = tee(source.lines())
-    reader = _reader(lines, layout.delimiter, strict=True)
-    line = 1
-    try:
-        for i, row in enumerate(reader):
-            written = list(islice(again, reader.line_num + 1 - line))
-            if i >= layout.n_skipped and any(map(str.strip, row)):
-                yield line, row, _with_spaces(row, written, layout.delimiter)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        remedy = 'Put a cell that holds quotes in quotes, and double those inside: "a ""b"" c".'
-        raise error_at(source.name, line, f"{error}. {remedy}") from None
-
-
-def _with_spaces(row: list[str], lines: list[str], delimiter: str) -> list[str]:
-    """Put back the leading spaces, which the reader skips so as to see a quote after them."""
-    if lines[0][0] != " " and not any(f"{delimiter} " in line for line in lines):
-        return row
-    spaced = iter(next(csv.reader(lines, delimiter=delimiter)))
-    cells = []
-    for cell in row:
-        found = next(spaced, cell)
-        if found.startswith(" ") and found.lstrip(" ").startswith('"') and found != cell:
-            # Without skipping, this quoted cell fell apart at each separator in it.
-            for _ in range(cell.count(delimiter)):
-                next(spaced, None)
-        cells.append(found if found.lstrip(" ") == cell else cell)
-    return cells
+def _data_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header. Only in a table of one column is an empty row among them."""
+    for line, cells in read_rows(source, layout.separator, layout.width):
+        is_filled = any(map(str.strip, cells))
+        if line < layout.line and is_filled:
+            title = "".join(cells).strip()[:60]
+            _note(f"{source.name}, line {line}: left out {title!r}, a title above the header.")
+        elif line > layout.line and layout.width > 1 and cells[: layout.width] == layout.header:
+            _note(f"{source.name}, line {line}: left out a repeat of the header.")
+        elif line > layout.line and (is_filled or layout.width == 1):
+            yield line, cells
 
 
 def _records(
-    source: Source, layout: _Layout, text_column: str, label_columns: list[str]
+    source: Source, layout: Layout, names: list[str], text_column: str, label_columns: list[str]
 ) -> Iterator[Labelled]:
-    names, text_index = layout.names, layout.names.index(text_column)
-    dialect = (layout.delimiter, not source.is_plain_utf8)
-    for line, row, spaced in _rows(source, layout):
-        if any(map(str.strip, row[len(names) :])) or len(row) <= text_index:
-            raise _wrong_width(source, layout, line, row)
-        if len(names) > 1 and row == names:  # joined files repeat the header
-            continue
-        fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, spaced)))
+    text_index = names.index(text_column)
+    # Where the header has a space after each separator, the space is no part of a text.
+    padding = " " if layout.header and layout.header[text_index].startswith(" ") else ""
+    dialect = (layout.separator, not source.is_plain_utf8)
+    for line, row in _data_rows(source, layout):
+        if n_filled(row[len(names) :]) or len(row) <= text_index:
+            raise error_at(
+                source.name,
+                line,
+                f"expected {len(names)} fields, found {len(row)}. Give each row all fields, and "
+                f"put one that holds {layout.separator!r} in double quotes.",
+            )
+        fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, row)))
         cells = {name: cats_of(fields[name].split(LABEL_SEPARATOR)) for name in label_columns}
-        yield Record(_unescape(row[text_index]), line, data=Row(fields, {}, None, dialect)), cells
-
-
-def _wrong_width(source: Source, layout: _Layout, line: int, row: list[str]) -> InputError:
-    return error_at(
-        source.name,
-        line,
-        f"expected {len(layout.names)} fields, found {len(row)}. "
-        f"Give each row all fields, and put one that holds {layout.delimiter!r} in double quotes.",
-    )
+        text = fields[text_column].lstrip(padding)
+        yield Record(text, line, data=Row(fields, {}, None, dialect)), cells

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, repeat
 
 from ..files import Source, error_at
-from ..labels import clean_tags, has_known_tags
+from ..labels import TAG_CODE, clean_tags, has_known_tags
 from ..options import Options
 from ..pieces import Gold, Piece, Record, cut_lines
 
@@ -60,6 +60,8 @@ def parse_pairs(record: Record, piece: Piece) -> Gold:
         message = "words and tags do not pair up. Follow every word with a tag, or _ for none."
         raise error_at(piece.file, line, message)
     _check_alternation(record, piece, tokens)
+    if record.data:
+        _check_for_prose(record, piece, set(tokens[1::2]))
     tags = clean_tags(tokens[1::2], record.data)
     return Gold(tokens[::2], [offset // 2 for offset in offsets], strings={"TAG": tags})
 
@@ -71,6 +73,16 @@ def _check_alternation(record: Record, piece: Piece, tokens: list[str]) -> None:
         swapped = bytes(a in tags and not b.isupper() for a, b in zip(row[::2], row[1::2]))
         if (at := swapped.find(bytes([True] * 3))) >= 0:
             message = f"words and tags change places at {row[2 * at]!r}. Give every word one tag."
+            raise error_at(piece.file, line, message)
+
+
+def _check_for_prose(record: Record, piece: Piece, tags: set[str]) -> None:
+    """Refuse an untagged line among known tags, which would lose every other word."""
+    words = {tag for tag in tags if not TAG_CODE.fullmatch(tag) and not has_known_tags([tag])}
+    for line, row in _numbered_lines(record) if words else ():
+        found = [tag for tag in row[1::2] if tag in words]
+        if found and 4 * len(found) >= len(row):
+            message = f"{found[0][:40]!r} is no tag. Follow every word with a tag, or _ for none."
             raise error_at(piece.file, line, message)
 
 

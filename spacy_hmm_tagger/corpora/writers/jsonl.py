@@ -15,6 +15,7 @@ from ...pipeline.batch import Batch
 from ...pipeline.chunks import get_chunks
 from ...pipeline.relations import RELATIONS_KEY, get_relations
 from ..pieces import FIELDS, Phrase
+from ..readers.rows import to_json
 from .table import written_cats
 from .words import Numerals, Words, join, strings
 
@@ -61,7 +62,7 @@ def _with_fields(found: _Members, doc: Doc) -> _Members:
             continue
         while name in found or name in kept:
             name = f"input_{name}"
-        kept[name] = _dumps(value)
+        kept[name] = to_json(value)
     return kept | found
 
 

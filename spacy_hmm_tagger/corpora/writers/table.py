@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ from spacy.tokens import Doc, Span, Token
 from ...pipeline.chunks import get_spans, head_word
 from ..origin import origin_of
 from ..pieces import CATS_IN_FIELDS, DIALECT, FIELDS
-from ..readers.rows import LABEL_SEPARATOR, find_name
+from ..readers.rows import LABEL_SEPARATOR, find_name, to_json
 from ..readers.table import FORMULA
 from .words import chunks_key
 
@@ -23,7 +22,7 @@ _BOM = "\ufeff"
 
 def _cell(value: Any) -> str:
     if not isinstance(value, str):
-        return "" if value is None else json.dumps(value, ensure_ascii=False)
+        return "" if value is None else to_json(value)
     return f"'{value}" if FORMULA.match(value) else value
 
 
