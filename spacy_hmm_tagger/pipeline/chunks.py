@@ -64,7 +64,6 @@ class ChunkGroup(SpanGroup):
     pending: ChunkRows | None
     token_starts: np.ndarray
 
-    append = _after_updating("append")
     extend = _after_updating("extend")
     from_bytes = _after_updating("from_bytes")
     __iadd__ = _after_updating("__iadd__")
@@ -91,6 +90,12 @@ class ChunkGroup(SpanGroup):
     def __getitem__(self, i: Any) -> Any:
         update(self)
         return _chunk_at(self, i)
+
+    def append(self, span: Span) -> None:
+        if self.pending:
+            update(self)
+        super().append(span)
+        self.token_starts = self.token_starts[:0]  # compared when next read, not at each append
 
     def copy(self, doc: Doc | None = None) -> "ChunkGroup":
         plain = super().copy(doc)

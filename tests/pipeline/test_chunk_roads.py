@@ -103,6 +103,13 @@ def test_the_group_follows_a_merge_and_splits_that_cancel_out(nlp, road, read, e
     assert read(doc.spans["chunks"]) == expected
 
 
+def test_a_span_appended_after_a_merge_stays_on_its_words(nlp):
+    doc = nlp(tagged(nlp))
+    assert len(doc.spans["chunks"]) == 4
+    merge(doc, 0, 3).spans["chunks"].append(Span(doc, 8, 9, "VP"))
+    assert shown(doc.spans["chunks"]) == [*MERGED, ("slept", "slept")]
+
+
 def test_chunks_can_be_merged_one_by_one_in_a_loop_over_the_group(nlp):
     doc = nlp(tagged(nlp))
     for chunk in doc.spans["chunks"]:
