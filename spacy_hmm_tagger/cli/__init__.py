@@ -9,9 +9,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-import typer
+import click
 
 from ..errors import InputError
+from .signatures import Command
 
 PROGRAM = "spacy-hmm-tagger"
 
@@ -72,18 +73,14 @@ def _flush() -> None:
         raise
 
 
-def _app(chosen: str) -> typer.Typer:
-    app = typer.Typer(
+def _app(chosen: str) -> click.Group:
+    app = click.Group(
         help=_HELP,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,  # help holds brackets, and Rich is slow to import
-        pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name, summary in COMMANDS.items():
         function = import_module(f"{__name__}.{name}").command if name == chosen else lambda: None
-        app.command(name, short_help=summary)(function)
+        app.add_command(Command(name, function, summary))
     return app
 
 
