@@ -1,4 +1,4 @@
-"""The corpus reader for configs."""
+"""What configs need to read text: the corpus reader, and the tokenizer of any language."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -42,3 +42,14 @@ def make_corpus(
                 yield Example(unannotated(doc, sentences=sentences), doc)
 
     return read_examples
+
+
+def _make_language_tokenizer(nlp: Language) -> Callable:
+    block = nlp.default_config["nlp"]["tokenizer"]
+    return registry.resolve({"tokenizer": block})["tokenizer"](nlp)
+
+
+@registry.tokenizers("spacy_hmm_tagger.LanguageTokenizer.v1")
+def language_tokenizer_maker() -> Callable[[Language], Callable]:
+    """The tokenizer of `spacy.blank`. A complete config must name one, whatever `--nlp.lang` is."""
+    return _make_language_tokenizer

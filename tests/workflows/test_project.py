@@ -4,8 +4,12 @@ import sys
 from pathlib import Path
 
 import pytest
+import spacy
+from spacy.cli.debug_config import debug_config
+from spacy.cli.debug_data import debug_data
 from spacy.cli.train import train
-from spacy.util import load_model
+from spacy.tokens import Doc, DocBin, Span
+from spacy.util import load_config, load_model, load_model_from_config
 
 from spacy_hmm_tagger.pipeline import pretrained
 from spacy_hmm_tagger.workflows.bundle import BUNDLED_FACTORIES, rebuild_english
@@ -45,10 +49,46 @@ def test_the_whole_workflow_gives_a_package_that_installs_and_loads(tmp_path):
         ("textcat", "reviews.csv", "cats_macro_f"),
     ],
 )
-def test_each_config_learns_its_corpus(tmp_path, config, corpus, score):
-    paths = {f"paths.{name}": str(ROOT / "corpus" / corpus) for name in ("train", "dev")}
+def test_each_config_learns_what_holds_on_unseen_text(tmp_path, config, corpus, score):
+    seen, unseen = ROOT / "corpus" / corpus, ROOT / "corpus/dev.conllu"
+    if corpus.endswith(".csv"):
+        header, *rows = seen.read_text(encoding="utf-8").splitlines(keepends=True)
+        seen, unseen = tmp_path / "seen.csv", tmp_path / "unseen.csv"
+        unseen.write_text("".join([header, *rows[::3]]), encoding="utf-8")
+        seen.write_text("".join([header, *rows[1::3], *rows[2::3]]), encoding="utf-8")
+    paths = {"paths.train": str(seen), "paths.dev": str(unseen)}
     train(ROOT / f"configs/{config}.cfg", tmp_path, overrides=paths)
     assert load_model(tmp_path / "model-last").meta["performance"][score] > 0.8
+
+
+@pytest.fixture(scope="module")
+def hundred_docs(tmp_path_factory):
+    """Annotated in every way. `spacy debug data` fails a corpus of fewer."""
+    vocab, docs = spacy.blank("en").vocab, DocBin()
+    words, tags, pos = ["Ann", "left"], ["NNP", "VBD"], ["PROPN", "VERB"]
+    for labels in [("negative", "deceptive"), ("positive", "truthful")] * 50:
+        doc = Doc(vocab, words, tags=tags, pos=pos, lemmas=["Ann", "leave"], ents=["B-PER", "O"])
+        doc.spans["chunks"] = [Span(doc, 0, 1, "NP")]
+        doc.cats = dict.fromkeys(labels, 1.0)
+        docs.add(doc)
+    path = tmp_path_factory.mktemp("corpus") / "docs.spacy"
+    docs.to_disk(path)
+    return path
+
+
+@pytest.mark.parametrize("config", sorted(ROOT.glob("configs/**/*.cfg")), ids=lambda p: p.stem)
+def test_spacy_debugs_each_config(config, hundred_docs, capsys):
+    debug_config(config)
+    assert "Config is valid" in capsys.readouterr().out
+    paths = dict.fromkeys(["paths.train", "paths.dev"], str(hundred_docs))
+    debug_data(config, config_overrides=paths, silent=False)
+    assert "Corpus is loadable" in capsys.readouterr().out
+
+
+def test_a_config_takes_the_tokenizer_of_the_language_that_it_is_given(tmp_path):
+    config = load_config(ROOT / "configs/tagger.cfg", overrides={"nlp.lang": "zh"})
+    load_model_from_config(config, auto_fill=True).to_disk(tmp_path)
+    assert [token.text for token in load_model(tmp_path).make_doc("下雨")] == ["下", "雨"]
 
 
 def test_rebuilding_the_bundle_writes_only_what_changed(tmp_path, monkeypatch):
