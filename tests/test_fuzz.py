@@ -60,6 +60,18 @@ def spoilt(value, draw):
 def test_the_model_loader(nlp, saved_fields, learner):
     header = srsly.msgpack_loads(saved_fields(learner))
 
+    def use(body):
+        doc = nlp("The government SAID a snorfle won't do.")
+        for token in doc:
+            token.tag_, token.pos_ = "NN", "NOUN"
+        # With a valid checksum, so that the checks behind it are reached.
+        component = nlp.create_pipe(learner).from_bytes(serialize.dumps(header["model"], body))
+        assert component(doc) is doc
+        if learner.endswith("_tagger"):
+            assert len(component.probabilities(doc)) == len(doc)
+
+    use(srsly.msgpack_loads(header["body"]))  # or the packing alone might get every model refused
+
     @fuzz
     @given(st.data())
     def check(data):
@@ -67,15 +79,8 @@ def test_the_model_loader(nlp, saved_fields, learner):
         slots = list(places(body))
         container, key = slots[data.draw(st.integers(0, len(slots) - 1))]
         container[key] = spoilt(container[key], data.draw)
-        doc = nlp("The government SAID a snorfle won't do.")
-        for token in doc:
-            token.tag_, token.pos_ = "NN", "NOUN"
-        # With a valid checksum, so that the checks behind it are reached.
         with suppress(InputError):
-            component = nlp.create_pipe(learner).from_bytes(serialize.dumps(header["model"], body))
-            assert component(doc) is doc
-            if learner.endswith("_tagger"):
-                assert len(component.probabilities(doc)) == len(doc)
+            use(body)
 
     check()
 
