@@ -25,7 +25,6 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..features.table import StringTable
 from ..pipeline.batch import Batcher, write_columns
-from ..pipeline.chunks import HEAD as HEAD_SIDE
 from ..pipeline.chunks import set_rows, set_spans
 from ..pipeline.relations import RELATIONS_KEY
 from .files import PathLike, error_at
@@ -166,7 +165,6 @@ def _set_phrases(doc: Doc, key: str, phrases: list[Phrase]) -> None:
     for label in set(labels):
         doc.vocab.strings.add(label)
     set_rows(doc, key, np.array([starts, ends, range(len(labels))], np.int64).T, labels, None)
-    doc.spans[key].attrs.pop(HEAD_SIDE, None)  # by which writers know a chunker's group
 
 
 def _write(doc: Doc, columns: dict[int, np.ndarray]) -> None:

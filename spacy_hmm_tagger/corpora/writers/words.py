@@ -12,9 +12,7 @@ from spacy.tokens import Doc
 from ...features.cache import PerWord
 from ...features.table import StringTable
 from ...pipeline.batch import Batcher
-from ...pipeline.chunks import HEAD as HEAD_SIDE
-from ...pipeline.chunks import get_chunks
-from ...pipeline.relations import RELATIONS_KEY
+from ...pipeline.chunks import chunker_keys, get_chunks
 from ..docs import BEGIN, INSIDE, UNKNOWN
 from ..pieces import CHUNKS_KEY
 
@@ -40,11 +38,10 @@ def join(columns: Sequence[np.ndarray | str], n_rows: int) -> str:
 
 def chunks_key(doc: Doc) -> str | None:
     """The span group to write as chunks: a chunker's before any other, and "chunks" if it can."""
-    found = [key for key, group in doc.spans.items() if HEAD_SIDE in group.attrs]
-    keys = [key for key in found if key != RELATIONS_KEY] or [CHUNKS_KEY] * (
-        CHUNKS_KEY in doc.spans
-    )
-    return CHUNKS_KEY if CHUNKS_KEY in keys else keys[-1] if keys else None
+    keys = chunker_keys(doc)
+    if keys and CHUNKS_KEY not in keys:
+        return keys[-1]
+    return CHUNKS_KEY if CHUNKS_KEY in doc.spans else None
 
 
 class Numerals:
