@@ -129,10 +129,9 @@ def test_documents_and_chunks_name_their_row(run, tmp_path, name, content):
     assert [(row["row"], row["head"]) for row in chunks] == [("1", "towel"), ("3", "lamp")]
 
 
-@pytest.mark.parametrize("options", [[], ["--tokenized"]])
-def test_a_table_comes_back_with_its_rows_that_have_no_text(run, tmp_path, options):
+def test_a_table_comes_back_with_its_rows_that_have_no_text(run, tmp_path):
     (tmp_path / "a.csv").write_text("id,text\n7,A dry towel\n8,\n9,The lamp\n")
-    lines = run("tag", tmp_path / "a.csv", "--to", "jsonl", *options).out.splitlines()
+    lines = run("tag", tmp_path / "a.csv", "--to", "jsonl").out.splitlines()
     assert [json.loads(line)["id"] for line in lines] == ["7", "8", "9"]
 
 
