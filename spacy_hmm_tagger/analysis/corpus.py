@@ -10,6 +10,7 @@ import numpy as np
 
 from ..corpora.pieces import Gold
 from ..features.sentences import Sentences
+from ..features.spelling import fold_case, lower
 from ..models.tagsets import builtin_tag_map
 
 Column = tuple[list[str], np.ndarray]
@@ -86,6 +87,19 @@ def merged(strings: Sequence[str], ids: np.ndarray) -> Column:
     numbering = _Numbering()
     numbering.add(strings)
     return numbering.column(ids)
+
+
+def caseless(strings: Sequence[str], ids: np.ndarray) -> Column:
+    """A column in which strings that differ only in case have one index, and are in lower case.
+
+    Of several spellings, one that is written in lower case wins, and then the commonest.
+    """
+    keys, index = merged(list(map(fold_case, strings)), np.arange(len(strings)))
+    spellings = list(map(lower, strings))
+    is_lower = list(map(str.__eq__, strings, spellings))
+    for i in np.lexsort([np.bincount(ids, minlength=len(strings)), is_lower]).tolist():
+        keys[index[i]] = spellings[i]
+    return keys, index[ids]
 
 
 def commonest(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..grammar.engine import Grammar
-from .corpus import TaggedCorpus
+from .corpus import TaggedCorpus, caseless
 
 
 class Hit(NamedTuple):
@@ -40,7 +40,9 @@ class Matches:
 
     def counts(self) -> Counter[str]:
         """How often each phrase occurs, in lower case."""
-        return Counter(" ".join(self._words(*bounds)).lower() for bounds in self._bounds.tolist())
+        words, ids = caseless(self._corpus.sentences.words, self._corpus.sentences.ids)
+        phrases = (ids[start:end].tolist() for start, end in self._bounds.tolist())
+        return Counter(" ".join(map(words.__getitem__, phrase)) for phrase in phrases)
 
     def concordance(self, context: int = 8) -> Iterator[Hit]:
         """Each phrase, with up to `context` words of its sentence on each side."""

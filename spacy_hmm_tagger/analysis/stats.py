@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, check_choice
-from .corpus import Column, TaggedCorpus, commonest, merged
+from ..features.spelling import fold_case
+from .corpus import Column, TaggedCorpus, caseless, commonest, merged
 from .tables import Figure, Table, count, counted, percent
 
 Counts = dict[str, int]
@@ -30,8 +31,7 @@ class Stats:
         self.corpus = corpus
         tags, tag_ids = corpus.columns[attr.upper()]
         self._tags, self._tag_ids = merged([tag or _UNTAGGED for tag in tags], tag_ids)
-        lower = [word.lower() for word in corpus.sentences.words]
-        self._words, self._word_ids = merged(lower, corpus.sentences.ids)
+        self._words, self._word_ids = caseless(corpus.sentences.words, corpus.sentences.ids)
 
     @cached_property
     def _categories(self) -> Column:
@@ -39,9 +39,10 @@ class Stats:
         return names, ids.repeat(np.diff(self.corpus.sentences.offsets))
 
     def _is_word(self, word: str) -> np.ndarray:
-        if word.lower() not in self._words:
+        folded = list(map(fold_case, self._words))
+        if fold_case(word) not in folded:
             raise InputError(f"The corpus does not have the word {word!r}. Try another.")
-        return self._word_ids == self._words.index(word.lower())
+        return self._word_ids == folded.index(fold_case(word))
 
     def _is_tag(self, tag: str) -> np.ndarray:
         for spelling in (tag, tag.upper()):

@@ -1,5 +1,6 @@
 """Texts as bags of words and n-grams, the form in which classifiers see them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from spacy.strings import get_string_id
 
 from .. import kernels
 from .keys import KeyIndex
+from .spelling import fold_case, lower
 
 
 @dataclass(slots=True)
@@ -27,15 +29,10 @@ class Bags(NamedTuple):
     values: np.ndarray
 
 
-def spell(words: list[str], lowercase: bool) -> list[str]:
-    """Words as features spell them. Whitespace is empty."""
-    spellings = map(str.lower, words) if lowercase else words
-    return ["" if word.isspace() else word for word in spellings]
-
-
-def word_keys(spellings: list[str]) -> np.ndarray:
-    """The uint64 hash of each spelling, 0 for the empty one."""
-    return np.fromiter(map(get_string_id, spellings), np.uint64, len(spellings))
+def word_keys(words: list[str], spell: Callable[[str], str]) -> np.ndarray:
+    """The uint64 hash of each word as `spell` writes it, 0 for whitespace."""
+    keys = (0 if word.isspace() else get_string_id(spell(word)) for word in words)
+    return np.fromiter(keys, np.uint64, len(words))
 
 
 def ngram_keys(texts: Texts, keys_of_words: np.ndarray, ngram: int) -> np.ndarray:
@@ -76,8 +73,8 @@ def learn_vocabulary(
     texts: Texts, *, ngram: int, lowercase: bool, min_count: int
 ) -> tuple[Vocabulary, np.ndarray, np.ndarray]:
     """Number the n-grams that occur `min_count` times. Also returns the texts' for `make_bags`."""
-    spellings = spell(texts.words, lowercase)
-    keys_of_words = word_keys(spellings)
+    spellings = list(map(lower if lowercase else str, texts.words))
+    keys_of_words = word_keys(texts.words, fold_case if lowercase else str)
     texts = _without_whitespace(texts, keys_of_words)
     index = KeyIndex()
     numbers = index.add(ngram_keys(texts, keys_of_words, ngram).ravel())

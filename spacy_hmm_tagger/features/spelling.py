@@ -46,15 +46,23 @@ def compose(word: str) -> str:
     return word if word.isascii() else unicodedata.normalize("NFC", word).replace("’", "'")
 
 
-def fold(word: str) -> str:
-    """Lower case, in which a word in capitals and its usual spelling agree, in Turkish too.
+def lower(word: str) -> str:
+    """Lower case to be read, letter for letter: `str.lower` makes two of İ."""
+    return word.replace("İ", "i").lower()
 
-    So do all double quotes, and brackets with the Penn Treebank's names for them.
-    """
-    lower = word.lower()
-    if not lower.isascii():
-        lower = compose(lower.replace("i\u0307", "i")).replace("ı", "i").replace("ß", "ss")
-    return _PLAIN_PUNCTUATION.get(lower, lower)
+
+def fold_case(word: str) -> str:
+    """Lower case to be compared: a word agrees with its capitals, in Turkish and German too."""
+    folded = word.lower()
+    if folded.isascii():
+        return folded
+    return compose(folded.replace("i\u0307", "i")).replace("ı", "i").replace("ß", "ss")
+
+
+def fold(word: str) -> str:
+    """`fold_case` for taggers, to which all double quotes are one, and `-LRB-` is a bracket."""
+    folded = fold_case(word)
+    return _PLAIN_PUNCTUATION.get(folded, folded)
 
 
 class Spelling:

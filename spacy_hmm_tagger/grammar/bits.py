@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from .program import bit_rows
-from .regex_set import RegexSet
+from .regex_set import CaselessRegexSet, RegexSet
 from .regexes import Regex
 from .syntax import MAIN, Test
 
@@ -23,7 +23,7 @@ class Judge:
         self._tests_failed: list[int] = []
         self._negated = 0
         self._regex_sets = [
-            (attribute == "lower", RegexSet(regexes))
+            CaselessRegexSet(regexes) if attribute == "lower" else RegexSet(regexes)
             for attribute in attributes
             if (regexes := self._number_conditions(bits_by_test, attribute))
         ]
@@ -46,8 +46,8 @@ class Judge:
     def __call__(self, strings: list[str]) -> np.ndarray:
         """The bits of the tests that each string does not rule out, uint64 (n_strings, width)."""
         met = [self._negated] * len(strings)
-        for lowers, regex_set in self._regex_sets:
-            matched = map(regex_set, map(str.lower, strings) if lowers else strings)
+        for regex_set in self._regex_sets:
+            matched = map(regex_set, strings)
             met = [conditions ^ bits for conditions, bits in zip(met, matched)]
         row_of = {conditions: row for row, conditions in enumerate(set(met))}
         rows = bit_rows(map(self._tests_passed, row_of), self._width)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from ..features.spelling import fold_case, lower
 from .regexes import (
     CHARACTERS,
     LOOKS,
@@ -141,6 +142,39 @@ class RegexSet:
         if key not in self._tests:
             self._tests[key] = character_test(item, flags)
         return self._tests[key]
+
+
+class CaselessRegexSet(RegexSet):
+    """Matches in any letter case, by folding both the string and the regexes' letters."""
+
+    def __init__(self, bits_by_regex: Mapping[Regex, int]) -> None:
+        super().__init__(bits_by_regex)
+        for string, bits in list(self._listed.items()):
+            self._listed[fold_case(string)] = self._listed.get(fold_case(string), 0) | bits
+        # No folded string holds ß, so a class such as [äß] needs the string unfolded.
+        self._unfolded = RegexSet(bits_by_regex)
+
+    def __call__(self, string: str) -> int:
+        bits = super().__call__(fold_case(string))
+        return bits if string.isascii() else bits | self._unfolded(lower(string))
+
+    def _add_item(self, item: Any, flags: int, then: int) -> int:
+        operator, argument = item
+        if str(operator) == "LITERAL":
+            for letter in reversed(fold_case(chr(argument))):
+                then = super()._add_item((operator, ord(letter)), flags, then)
+            return then
+        if str(operator) == "IN":
+            item = operator, list(map(_folded_member, argument))
+        return super()._add_item(item, flags, then)
+
+
+def _folded_member(member: Any) -> Any:
+    """One item of a character class, folded if it is a letter that stays one."""
+    operator, argument = member
+    if str(operator) == "LITERAL" and len(letter := fold_case(chr(argument))) == 1:
+        return operator, ord(letter)
+    return member
 
 
 def _kind(character: str) -> str:

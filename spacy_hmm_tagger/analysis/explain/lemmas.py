@@ -31,13 +31,15 @@ def lemma_table(name: str, model: LemmaTable, doc: Doc) -> Table:
     for token in doc:
         if not token.is_space:
             lemma = model.lemma(token.text, token.tag_, token.pos_)
-            rows.append([token.text, token.pos_, lemma, _reason(model, token.text, lemma)])
+            rows.append(
+                [token.text, token.pos_, lemma, _reason(model, token.text, token.pos_, lemma)]
+            )
     return Table(f"{name}: where each lemma comes from", ["Word", "UPOS", "Lemma", "Why"], rows)
 
 
-def _reason(model: LemmaTable, word: str, lemma: str) -> str:
+def _reason(model: LemmaTable, word: str, pos: str, lemma: str) -> str:
     seen = Counter[str]()
-    for entry in model.seen(word):
+    for entry in model.seen(word, pos):
         seen[f"{entry[3]} {entry[2]}".rstrip()] += model.counts[entry]
     if seen:
         return f"seen as {counted(seen.most_common(_SHOWN))}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import log
 
 from ...features.sentences import Sentences
+from ...features.spelling import lower
 from ...models.tagging import TagModel
 from ..tables import Table, count, percent
 from .hmm import emission_counts, hmm_of
@@ -16,7 +17,7 @@ _MIN_STEM = 2
 def suffix_table(name: str, model: TagModel, n: int) -> Table:
     """An HMM remembers its words' tags. Any other model is asked about each word that it knows."""
     if hmm := hmm_of(model):
-        pairs = {(word.lower(), tag) for word, tag, _ in emission_counts(hmm)}
+        pairs = {(lower(word), tag) for word, tag, _ in emission_counts(hmm)}
     else:
         words = sorted(model.known_words())
         labels = model.predict(Sentences.of([word] for word in words))

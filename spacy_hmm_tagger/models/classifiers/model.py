@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ... import kernels
-from ...features.bags import Bags, Texts, Vocabulary, make_bags, ngram_keys, spell, word_keys
+from ...features.bags import Bags, Texts, Vocabulary, make_bags, ngram_keys, word_keys
 from ...features.cache import PerWord
 from ...features.keys import KeyIndex
+from ...features.spelling import fold_case
 from ...serialize import Saved
 from ..base import Model
 from .smoothing import MAX_ALPHA, MIN_ALPHA, Smoothing, no_and_yes
@@ -39,6 +40,7 @@ class TextModel(Model):
     weights: float64 (n_features, n_labels). bias: float64 (n_labels,).
     counts: int32 (n_features, n_labels), from the training texts; n_texts: int64 (n_labels,).
         Unless the labels are `exclusive`, each has one more column, for all the texts.
+    folds: whether `lowercase` means `fold_case`. A file without it hashed `str.lower`.
     """
 
     labels: list[str]
@@ -51,9 +53,11 @@ class TextModel(Model):
     bias: np.ndarray
     counts: np.ndarray
     n_texts: np.ndarray
+    folds: bool = True
 
     def __post_init__(self) -> None:
-        self._word_keys = PerWord(partial(_keys_of, lowercase=self.lowercase))
+        caseless = fold_case if self.folds else str.lower
+        self._word_keys = PerWord(partial(word_keys, spell=caseless if self.lowercase else str))
         self._places = np.zeros(len(self.weights), np.int32)
         self._index = KeyIndex.of(self.vocabulary.keys)
 
@@ -123,6 +127,7 @@ class TextModel(Model):
             "labels": self.labels,
             "exclusive": self.exclusive,
             "lowercase": self.lowercase,
+            "folds": self.folds,
             "binary": self.binary,
             **self.smoothing._asdict(),
             "keys": self.vocabulary.keys,
@@ -147,6 +152,7 @@ class TextModel(Model):
             labels=labels,
             exclusive=exclusive,
             lowercase=saved.value("lowercase", bool),
+            folds=saved.settings(dict).get("folds") is True,
             binary=saved.value("binary", bool),
             smoothing=Smoothing(
                 saved.number("alpha", MIN_ALPHA, MAX_ALPHA), saved.value("proportional", bool)
@@ -157,7 +163,3 @@ class TextModel(Model):
             counts=saved.array("counts", np.int32, len(keys), n_columns, within=(0, np.inf)),
             n_texts=saved.array("n_texts", np.int64, n_columns, within=(1, np.inf)),
         )
-
-
-def _keys_of(words: list[str], lowercase: bool) -> np.ndarray:
-    return word_keys(spell(words, lowercase))

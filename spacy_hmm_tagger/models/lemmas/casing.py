@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from ...features.spelling import lower
 from ...serialize import Saved
 
 # How a lemma takes its case from the word. Ties go to the first.
@@ -29,16 +30,16 @@ class Casing:
         casing = cls(initials["ı"] > initials["i"], {})
         votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for word, pos, lemma in cased:
-            lower = casing.lower(lemma)
-            fitting = [style for style in _STYLES if casing._apply(style, word, lower) == lemma]
+            plain = casing.lower(lemma)
+            fitting = [style for style in _STYLES if casing._apply(style, word, plain) == lemma]
             for key in {f"{_shape(word)} {pos}", f"{_shape(word)} "}:
                 votes[key].update(fitting)
         casing._styles = {key: max(_STYLES, key=votes[key].__getitem__) for key in sorted(votes)}
         return casing
 
     def lower(self, word: str) -> str:
-        """The word in lower case, letter for letter: `str.lower` makes two of İ."""
-        return (word.replace("I", "ı") if self._dotless_i else word).replace("İ", "i").lower()
+        """The word in lower case, as the corpus's language writes it."""
+        return lower(word.replace("I", "ı") if self._dotless_i else word)
 
     def recase(self, word: str, pos: str, lemma: str) -> str:
         """The lower-case `lemma` of `word`, as it is written."""

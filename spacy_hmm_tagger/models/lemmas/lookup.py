@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import check_flag
-from ...features.spelling import compose
+from ...features.spelling import compose, fold_case
 from ...serialize import Saved
 from ..base import Model, Trainer
 from .casing import Casing
@@ -23,9 +23,20 @@ _MIN_WORDS_OF_TAG = 20
 
 
 class LemmaTable(Model):
-    """Counts of entries, with what guesses the rest. A plain table has no `rules`."""
+    """Counts of entries, with what guesses the rest. A plain table has no `rules`.
 
-    def __init__(self, counts: dict[Entry, int], casing: Casing, rules: SuffixRules | None) -> None:
+    literal: trust even an odd token, and fold no capitals. So it is for a file that does not say.
+    """
+
+    def __init__(
+        self,
+        counts: dict[Entry, int],
+        casing: Casing,
+        rules: SuffixRules | None,
+        *,
+        literal: bool = False,
+    ) -> None:
+        self._literal = literal
         self.counts = counts
         self.casing = casing
         self._rules = rules
@@ -39,6 +50,10 @@ class LemmaTable(Model):
             )
             lemmas.setdefault(pos, set()).add(casing.lower(lemma))
             tagged[tag, pos] = tagged.get((tag, pos), 0) + count
+        # Capitals hide ß and ı, so STRASSE is found by its folded form.
+        self._unfolded = (
+            {} if literal else {fold_case(w): w for w in self._entries if not w.isascii()}
+        )
         self._lemmas_of_pos = {**lemmas, "": set().union(*lemmas.values())}
         self._pos_of_tag = {tag: pos for tag, pos in sorted(tagged, key=tagged.__getitem__) if tag}
 
@@ -52,11 +67,7 @@ class LemmaTable(Model):
             return word if lemma == usual else lemma
         if not pos or pos not in self._lemmas_of_pos:
             pos = self._pos_of_tag.get(tag, "")
-        lower = self.casing.lower(word)
-        entries = self._entries.get(lower, [])
-        if len(entries) == 1 and self._is_odd(entries[0], pos):
-            entries = []
-        if entries:
+        if entries := self.seen(word, pos):
             if len(entries) > 1:
                 entries = _closest(entries, word, tag, pos)
             lemma = self._commonest(entries)
@@ -65,16 +76,23 @@ class LemmaTable(Model):
             lemma = self.casing.lower(lemma)  # "Apple" as a name, where only the fruit was seen
         else:
             word_class = f"{tag} {pos}" if f"{tag} {pos}" in self._rules.classes else f" {pos}"
-            lemma = self._rules.guess(lower, word_class, self._lemmas_of_pos[pos])
+            lemma = self._rules.guess(self.casing.lower(word), word_class, self._lemmas_of_pos[pos])
         return self.casing.recase(word, pos, lemma)
+
+    def seen(self, word: str, pos: str = "") -> list[Entry]:
+        """The entries among which `lemma` chooses for this word; none if the rules decide."""
+        if self._rules is None:
+            return self._entries.get(word, [])
+        lower = self.casing.lower(compose(word))
+        if lower not in self._entries and word.isupper():
+            lower = self._unfolded.get(fold_case(word), lower)
+        entries = self._entries.get(lower, [])
+        return [] if len(entries) == 1 and self._is_odd(entries[0], pos) else entries
 
     def _is_odd(self, entry: Entry, pos: str) -> bool:
         """Whether this is a single token, of another part of speech."""
-        return self.counts[entry] == 1 and bool(pos and entry[2]) and pos != entry[2]
-
-    def seen(self, word: str) -> list[Entry]:
-        """The entries among which `lemma` chooses for this word; none if it is new."""
-        return self._entries.get(self.casing.lower(compose(word)) if self._rules else word, [])
+        differs = bool(pos and entry[2]) and pos != entry[2]
+        return differs and self.counts[entry] == 1 and not self._literal
 
     def _commonest(self, entries: list[Entry]) -> str:
         if len(entries) == 1:
@@ -93,6 +111,7 @@ class LemmaTable(Model):
             "entries": entries.reshape(-1, 4),
             "counts": np.array(list(self.counts.values()), np.int32),
             "casing": self.casing.fields(),
+            "literal": self._literal,
             "plain": self._rules is None,
             "rules": self._rules.fields() if self._rules else {},
         }
@@ -138,4 +157,5 @@ class LemmaLookup(Trainer[LemmaTable]):
         saved.require(all(words) and all(lemmas), "a word or a lemma is empty")
         rules = None if saved.value("plain", bool) else SuffixRules.restore(saved.part("rules"))
         entries = dict(zip(zip(words, tags, pos, lemmas), counts))
-        return LemmaTable(entries, Casing.restore(saved.part("casing")), rules)
+        literal = saved.settings(dict).get("literal") is not False
+        return LemmaTable(entries, Casing.restore(saved.part("casing")), rules, literal=literal)

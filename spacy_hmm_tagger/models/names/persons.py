@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from ...features.spelling import fold_case
+
 MAX_LINE = 300
 MAX_NAMES = 6
 
@@ -41,7 +43,7 @@ class Person(NamedTuple):
 
 def plain(word: str) -> str:
     """A title, particle or suffix as the lists have it."""
-    return word.lower().replace(".", "").rstrip(",")
+    return fold_case(word).replace(".", "").rstrip(",")
 
 
 def read_couple(line: str) -> tuple[Person, Person] | None:
@@ -93,5 +95,5 @@ def _is_name(word: str) -> bool:
     return (
         any(map(str.isalpha, word))
         and all(unicodedata.category(c)[0] in "LM" or c in _NAME_MARKS for c in word)
-        and word.lower() not in _NEVER_NAMES
+        and fold_case(word) not in _NEVER_NAMES
     )
