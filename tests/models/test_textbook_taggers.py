@@ -11,6 +11,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_hmm_tagger import read_docs, serialize
+from spacy_hmm_tagger.corpora import unannotated
 from spacy_hmm_tagger.errors import InputError
 
 CORPUS = Path(__file__).parents[2] / "corpus"
@@ -50,7 +51,7 @@ def texts():
 def test_it_learns_both_attributes(nlp):
     docs = list(read_docs(CORPUS / "dev.conllu", nlp))
     gold = [label for doc in docs for label in labels(doc)]
-    given = [label for doc in nlp.pipe(docs) for label in labels(doc)]
+    given = [label for doc in nlp.pipe(map(unannotated, docs)) for label in labels(doc)]
     assert np.mean([a == b for a, b in zip(gold, given)]) > 0.75
 
 
