@@ -65,11 +65,11 @@ def find_files(path: PathLike, prefer_text: bool = False) -> tuple[list[Path], l
     if not matches:
         raise InputError(f"{path}: no such file or folder. Check the path.")
     found = {file for match in matches for file in _walk(Path(match), frozenset())}
-    named = set(map(Path, matches))
+    asked_for = {file for file in map(Path, matches) if file.name.startswith(".")}
     left_out = {
         file
         for file in found
-        if (_HIDDEN.match(file.name) and file not in named)
+        if (_HIDDEN.match(file.name) and file not in asked_for)
         or _ABOUT.fullmatch(file.name)
         or (MAYBE_ABOUT.fullmatch(file.name) and not prefer_text)
         or is_category_index(file)

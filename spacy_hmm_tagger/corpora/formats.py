@@ -46,6 +46,10 @@ def output_format(path: PathLike | None, format: str | None = None, default: str
     return format
 
 
+def has_format_extension(path: Path) -> bool:
+    return extension(path) in _BY_EXTENSION
+
+
 def input_format(source: Source, options: Options) -> str:
     """The format that the extension, the options or the first lines show."""
     named = _BY_EXTENSION.get(extension(source.path))

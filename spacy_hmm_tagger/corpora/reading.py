@@ -3,7 +3,9 @@
 import io
 import logging
 import sys
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +22,7 @@ from .files import (
     is_category_index,
     open_bytes,
 )
-from .formats import READ_FORMATS, input_format
+from .formats import READ_FORMATS, has_format_extension, input_format
 from .options import Options
 from .pieces import Gold, Piece, Record
 from .readers import conllu, iob, jsonl, table, tagged, text
@@ -101,6 +103,8 @@ class _Corpus:
             places = [file.relative_to(self.root).parts for file in files]
             if min(map(len, places)) < 2 or len({parts[0] for parts in places}) < 2:
                 return False
+            if any(map(has_format_extension, files)):  # its markup would be read as prose
+                return False
         if not files[0].is_file():  # a pipe cannot be read twice
             return False
         return input_format(Source(files[0], self.encoding), self.options) == "text"
@@ -131,11 +135,24 @@ class _Corpus:
             fields = {"file": source.path.relative_to(self.root).as_posix(), "text": content}
             yield Record(content, 1, data=Row(fields, {}))
         elif format == "spacy":
-            with open_bytes(source.path) as stream:
-                data = stream.read()
-            yield Record("", 1, data=data)
+            yield Record("", 1, data=_read_doc_bin(source))
         else:
             yield from _CUTTERS[format](source, self.options)
+
+
+def _read_doc_bin(source: Source) -> bytes:
+    """The file's bytes. Of DocBins that were joined, spaCy would read the first and say nothing."""
+    with open_bytes(source.path) as stream:
+        data = stream.read()
+    unpacker = zlib.decompressobj()
+    with suppress(zlib.error):  # damage is reported when the Docs are made
+        unpacker.decompress(data)
+    if unpacker.unused_data.strip():
+        raise InputError(
+            f"{source.name} goes on after its DocBin. Keep each DocBin in a file of its own, "
+            "and give their folder."
+        )
+    return data
 
 
 def corpus_format(

@@ -9,6 +9,7 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.tokens import DocBin
 
 from spacy_hmm_tagger.corpora import (
     READ_FORMATS,
@@ -116,6 +117,24 @@ def test_a_file_of_a_folder_is_read_or_named(save, tmp_path, caplog):
     assert "left out .git, README.md, as" in caplog.text
     assert read() == {"a.txt", "readme-first-draft.txt"}
     assert "left out .git, README.md, licence.txt, as" in caplog.text
+
+
+def test_a_glob_leaves_out_what_programs_leave_behind(save, tmp_path):
+    kept = save("a.txt", "Cats purr.")
+    for name in "Thumbs.db", "~$a.txt", "__MACOSX/._a.txt":
+        save(name, "no")
+    assert corpus_files(tmp_path / "**") == [kept]
+
+
+def test_a_treebank_among_folders_of_text_is_not_read_as_prose(save, conllu, tmp_path):
+    save("new/a.txt", "Cats purr."), save("old/b.conllu", conllu("1 Owls NOUN"))
+    assert [piece.format for piece in read_pieces(tmp_path)] == ["text", "conllu"]
+
+
+def test_joined_doc_bins_are_refused(nlp, tmp_path):
+    (tmp_path / "a.spacy").write_bytes(DocBin(docs=[nlp("Cats purr.")]).to_bytes() * 2)
+    with pytest.raises(InputError, match="goes on after its DocBin"):
+        list(read_docs(tmp_path / "a.spacy", nlp))
 
 
 def test_categories_that_differ_in_case_are_one(save, tmp_path):

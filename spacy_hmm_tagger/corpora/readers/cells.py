@@ -70,7 +70,7 @@ def find_header(source: Source, is_wanted: Callable[[list[str]], bool]) -> Layou
 def without_header(source: Source) -> Layout:
     """The layout of a table whose first row is data."""
     samples = _samples(source)
-    best, *others = [s for s, rows in samples.items() if _is_table(rows)] or separators(source)[0]
+    best, *others = [s for s, rows in samples.items() if _is_table(rows)] or [separators(source)[0]]
     if others and _fit(samples[best]) == _fit(samples[others[0]]):
         message = f"the separator could be {best!r} or {others[0]!r}. Add a header to the table."
         raise error_at(source.name, 1, message)
