@@ -4,20 +4,21 @@ A piece is known by a 64-bit hash alone, as a string is in spaCy. The table is t
 
 slots: int64 (a power of two, 2), at most half full. A row is a piece's key and the start of its
     record; a start of 0 marks a free row.
-records: int64. A record is the piece's left edge, its right edge, its number of tokens, and then
-    2 * id + has_space for each token. Edges are bit masks; see `text.token_rules`. The first
-    four items are 0, so the empty piece has its record at 1.
+records: int64. A record is the piece's key, its left and right edges (see `text.token_rules`), its
+    number of tokens, and 2 * id + has_space for each token. Zeros come before FIRST_RECORD, and
+    serve as the record of the empty piece.
 """
 
 import numpy as np
 from numpy import uint64 as index
 
-from .jit import kernel
+from .jit import kernel, prefetch
 
 _START, _STOP, _KEY, _RECORD = range(4)  # the columns of `pieces`
-_LEFT_EDGE, _RIGHT_EDGE, _N_TOKENS, _TOKENS = range(4)  # the fields of a record
-_EMPTY = 1
+_LEFT_EDGE, _RIGHT_EDGE, _N_TOKENS, _TOKENS = range(1, 5)  # the fields of a record, after its key
+_EMPTY, FIRST_RECORD = 1, 5
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16  # how many look-ups wait for memory at once
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 
@@ -39,23 +40,54 @@ def _find(slots: np.ndarray, key: int) -> np.uint64:
 
 
 @kernel
-def insert(slots: np.ndarray, rows: np.ndarray) -> None:
-    """Add rows of a key and a record's start to the table, which must have room."""
-    for r in range(len(rows)):
-        slot = _find(slots, rows[r, 0])
-        slots[slot, 0] = rows[r, 0]
-        slots[slot, 1] = rows[r, 1]
+def tokenize(
+    utf32: bytes,
+    text_ends: np.ndarray,
+    pieces: np.ndarray,
+    n_pieces: int,
+    slots: np.ndarray,
+    records: np.ndarray,
+    new_records: tuple[int, int],
+    out: np.ndarray,
+    spaces: np.ndarray,
+) -> tuple[int, int, int]:
+    """Find the tokens of several texts, or else the pieces that the table lacks.
+
+    This is one kernel, and returns no array, because on a short text the calls are the cost.
+
+    utf32: the texts, end to end.
+    text_ends: int64 (n_texts,), in characters; in tokens once no piece is missing.
+    pieces: int64 (n_chars + n_texts, 4); keeps the work from one call to the next.
+    n_pieces: 0 at first, and then what the last call returned.
+    new_records: the range of `records` to enter in `slots` first, which must have room.
+    out: int64 (3 * n_chars,); receives each missing piece's start, stop and key, or if there is
+        none, each token's id.
+    spaces: bool (n_chars,); receives whether a space follows each token.
+    Returns the numbers of pieces, of missing pieces and of tokens.
+    """
+    record, stop = new_records
+    while record < stop:
+        slot = _find(slots, records[record])
+        slots[slot, 0] = records[record]
+        slots[slot, 1] = record
+        record += _TOKENS + records[record + _N_TOKENS]
+    if n_pieces == 0:
+        n_pieces = _cut(np.frombuffer(utf32, np.uint32), text_ends, pieces)
+    n_before = -1
+    while n_pieces != n_before:
+        n_missing = _look_up(pieces, n_pieces, slots, out)
+        if n_missing:
+            return n_pieces, n_missing, 0
+        n_before, n_pieces = n_pieces, _join(pieces, n_pieces, records)
+    return n_pieces, 0, _expand(pieces, n_pieces, records, text_ends, out, spaces)
 
 
 @kernel
-def cut(codes: np.ndarray, text_ends: np.ndarray) -> np.ndarray:
-    """Find the runs of whitespace and of other characters. One space after a word is in neither.
+def _cut(codes: np.ndarray, text_ends: np.ndarray, pieces: np.ndarray) -> int:
+    """Find the runs of whitespace and of other characters, and end each text with an empty piece.
 
-    codes: uint32, the code points of all texts, end to end.
-    text_ends: int64 (n_texts,), into `codes`.
-    Returns `pieces`: int64 (n_rows, 4). An empty piece follows each text's own.
+    One space after a word is in no piece.
     """
-    pieces = np.empty((len(codes) + len(text_ends), 4), np.int64)
     n = i = 0
     for end in text_ends:
         while i < end:
@@ -70,39 +102,33 @@ def cut(codes: np.ndarray, text_ends: np.ndarray) -> np.ndarray:
             pieces[n, _RECORD] = 0
             n += 1
             i += i < end and codes[index(i)] == 32
-        pieces[n, _START] = end
-        pieces[n, _STOP] = end
+        pieces[n, _START] = pieces[n, _STOP] = end
         pieces[n, _RECORD] = _EMPTY
         n += 1
-    return pieces[:n]
+    return n
 
 
 @kernel
-def look_up(pieces: np.ndarray, slots: np.ndarray) -> np.ndarray:
-    """Note the record of each piece that has none yet.
-
-    Returns the start, stop and key of the pieces that the table lacks: int64 (n_missing, 3).
-    """
-    missing = np.empty((len(pieces), 3), np.int64)
+def _look_up(pieces: np.ndarray, n_pieces: int, slots: np.ndarray, missing: np.ndarray) -> int:
+    """Note the record of each piece that has none yet, and list those that the table lacks."""
     n = 0
-    for p in range(len(pieces)):
+    for p in range(n_pieces):
+        if p + _AHEAD < n_pieces:
+            prefetch(slots, 2 * (pieces[p + _AHEAD, _KEY] & (len(slots) - 1)))
         if pieces[p, _RECORD] == 0:
             pieces[p, _RECORD] = slots[_find(slots, pieces[p, _KEY]), 1]
             if pieces[p, _RECORD] == 0:
                 for column in range(3):
-                    missing[n, column] = pieces[p, column]
+                    missing[3 * n + column] = pieces[p, column]
                 n += 1
-    return missing[:n]
+    return n
 
 
 @kernel
-def join(pieces: np.ndarray, records: np.ndarray) -> int:
-    """Merge neighbours whose edges share a bit, in place, and return the new number of pieces.
-
-    Every piece must have its record. A merged piece has a new key, and no record.
-    """
+def _join(pieces: np.ndarray, n_pieces: int, records: np.ndarray) -> int:
+    """Merge neighbours whose edges share a bit into a piece with a new key and no record."""
     n = edge = 0
-    for p in range(len(pieces)):
+    for p in range(n_pieces):
         record = pieces[p, _RECORD]
         if edge & records[record + _LEFT_EDGE]:
             gap = index(pieces[p, _START] - pieces[n - 1, _STOP])
@@ -119,19 +145,17 @@ def join(pieces: np.ndarray, records: np.ndarray) -> int:
 
 
 @kernel
-def expand(
-    pieces: np.ndarray, records: np.ndarray, text_ends: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the ids (int32) and spaces (bool) of the tokens. Every piece must have its record.
-
-    text_ends: int64 (n_texts,); receives the end of each text, in tokens.
-    """
-    n = 0
-    for p in range(len(pieces)):
-        n += records[pieces[p, _RECORD] + _N_TOKENS]
-    ids, spaces = np.empty(n, np.int32), np.empty(n, np.bool_)
+def _expand(
+    pieces: np.ndarray,
+    n_pieces: int,
+    records: np.ndarray,
+    text_ends: np.ndarray,
+    ids: np.ndarray,
+    spaces: np.ndarray,
+) -> int:
+    """Write out the tokens of pieces that all have their records."""
     n = n_texts = 0
-    for p in range(len(pieces)):
+    for p in range(n_pieces):
         record = pieces[p, _RECORD]
         if record == _EMPTY:
             text_ends[n_texts] = n
@@ -142,4 +166,4 @@ def expand(
             spaces[index(n)] = records[index(t)] & 1
             n += 1
         spaces[n - 1] = pieces[p + 1, _START] > pieces[p, _STOP]
-    return ids, spaces
+    return n

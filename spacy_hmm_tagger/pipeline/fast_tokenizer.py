@@ -11,7 +11,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..text.token_cache import TokenCache, with_room
-from ..text.token_rules import PATTERNS, TokenRules
+from ..text.token_rules import SETTINGS, TokenRules
 from ..text.tokens import Tokens
 
 _MAX_LENGTH = 2**30  # spaCy's own limit
@@ -72,7 +72,7 @@ class FastTokenizer(Tokenizer):
                         self._place_of[text] = len(self._strings)
                     places[i] = self._place_of[text]
                 found = places.take(ids)
-            return Tokens(self._strings, found - 1, spaces, doc_offsets)
+            return Tokens(self._strings, found - 1, spaces.copy(), doc_offsets)
 
     def _cache_with_room(self) -> TokenCache:
         cache = self._tokens
@@ -90,5 +90,4 @@ class FastTokenizer(Tokenizer):
 
 
 def _arguments(tokenizer: Tokenizer) -> tuple[Any, ...]:
-    patterns = (getattr(tokenizer, name) for name in PATTERNS)
-    return tokenizer.vocab, tokenizer.rules, *patterns, tokenizer.faster_heuristics
+    return tokenizer.vocab, tokenizer.rules, *(getattr(tokenizer, name) for name in SETTINGS)

@@ -1,9 +1,10 @@
 """Tokenizes by remembering the tokens of each distinct piece of text between whitespace."""
 
 import numpy as np
+from spacy.strings import get_string_id
 
 from .. import kernels
-from .token_rules import CUT, END, TokenRules
+from .token_rules import Token, TokenRules
 
 _MAX_TOKENS, _MAX_PIECES, _MAX_CHARS = 150_000, 500_000, 8_000_000
 _PIECES_AT_ONCE = 2_000  # bounds the Doc that spaCy makes of new pieces
@@ -12,21 +13,21 @@ _PIECES_AT_ONCE = 2_000  # bounds the Doc that spaCy makes of new pieces
 class TokenCache:
     """Numbers tokens, and holds the ids of every piece that it has met. It only grows.
 
-    An id stands for a text with a NORM, and indexes `texts`, `orths` and `norms`.
+    An id stands for a `Token`, and indexes `texts`, `orths` and `norms`.
     The arrays have spare rows at the end.
     """
 
     def __init__(self, rules: TokenRules) -> None:
         self.rules = rules
-        self.texts: list[str] = []
+        self.texts = [""]  # so that no code is 0
         self.orths = np.zeros(1024, np.uint64)
         self.norms = np.zeros(1024, np.uint64)
-        self._ids: dict[int, int] = {}
+        self._codes: dict[Token, int] = {}  # as a record has them
         self._slots = np.zeros((1024, 2), np.int64)  # `kernels.pieces` describes these two
         self._records = np.zeros(1024, np.int64)
-        self._records_end = 4
+        self._n_written = self._n_entered = kernels.pieces.FIRST_RECORD  # items of `_records`
         self._n_pieces = self._n_chars = 0
-        self._kernels = kernels.pieces
+        self._kernel = kernels.pieces.tokenize
 
     @property
     def is_full(self) -> bool:
@@ -41,65 +42,60 @@ class TokenCache:
 
         text_ends: int64; where each text ends, in characters before the call and tokens after.
         """
-        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-        pieces = self._kernels.cut(codes, text_ends)
-        self._find_records(text, pieces)
-        n_joined = self._kernels.join(pieces, self._records)
-        if n_joined < len(pieces):
-            pieces = pieces[:n_joined]
-            self._find_records(text, pieces)
-        return self._kernels.expand(pieces, self._records, text_ends)
-
-    def _find_records(self, text: str, pieces: np.ndarray) -> None:
-        missing = self._kernels.look_up(pieces, self._slots)
-        if len(missing):
-            new = {key: text[start:stop] for start, stop, key in missing.tolist()}
+        utf32 = text.encode("utf-32-le")
+        pieces, n_pieces = np.empty((len(text) + len(text_ends), 4), np.int64), 0
+        out, spaces = np.empty(3 * len(text), np.int64), np.empty(len(text), bool)
+        while True:
+            new_records = self._n_entered, self._n_written
+            n_pieces, n_missing, n_tokens = self._kernel(
+                utf32,
+                text_ends,
+                pieces,
+                n_pieces,
+                self._slots,
+                self._records,
+                new_records,
+                out,
+                spaces,
+            )
+            self._n_entered = self._n_written
+            if not n_missing:
+                return out[:n_tokens], spaces[:n_tokens]
+            rows = iter(out[: 3 * n_missing].tolist())
+            new = {key: text[start:stop] for start, stop, key in zip(rows, rows, rows)}
             keys, strings = list(new), list(new.values())
             for i in range(0, len(keys), _PIECES_AT_ONCE):
                 self._add(keys[i : i + _PIECES_AT_ONCE], strings[i : i + _PIECES_AT_ONCE])
-            self._kernels.look_up(pieces, self._slots)
 
     def _add(self, keys: list[int], pieces: list[str]) -> None:
         """Ask the rules for the tokens of new pieces, and write their records."""
-        left_edges, right_edges = self.rules.left_edges, self.rules.right_edges
+        left_edge, right_edge = self.rules.left_edges.get, self.rules.right_edges.get
+        known, texts = self._codes.get, self.texts
         records: list[int] = []
-        starts: list[int] = []
-        tokens: list[int] = []
-        first = last = 0
-        for orth, norm, has_space in self.rules.apply(pieces):
-            if orth == END:
-                starts.append(self._records_end + len(records))
-                records += left_edges.get(first, 0), right_edges.get(last, 0), len(tokens), *tokens
-                tokens, first = [], 0
-            elif orth == CUT:
-                tokens[-1] &= ~1
-            else:
-                token_id = self._ids.get(norm << 64 | orth if norm else orth)
-                if token_id is None:
-                    token_id = self._add_token(orth, norm)
-                tokens.append(2 * token_id + has_space)
-                first, last = first or orth, orth
-        end = self._records_end + len(records)
-        self._records = with_room(self._records, end)
-        self._records[self._records_end : end] = records
-        self._records_end = end
+        for key, tokens in zip(keys, self.rules.apply(pieces)):
+            codes = [known(token) or self._add_token(token) for token in tokens]
+            first, last = texts[codes[0] >> 1], texts[codes[-1] >> 1]
+            records += key, left_edge(first, 0), right_edge(last, 0), len(codes), *codes
         self._n_chars += sum(map(len, pieces))
         self._n_pieces += len(pieces)
-        while 2 * self._n_pieces > len(self._slots):
-            larger = np.zeros((2 * len(self._slots), 2), np.int64)
-            self._kernels.insert(larger, self._slots[self._slots[:, 1] != 0])
-            self._slots = larger
-        self._kernels.insert(self._slots, np.array(list(zip(keys, starts)), np.int64))
+        if 2 * self._n_pieces > len(self._slots):
+            self._n_entered = kernels.pieces.FIRST_RECORD
+            self._slots = np.zeros((2 << self._n_pieces.bit_length(), 2), np.int64)
+        end = self._n_written + len(records)
+        self._records = with_room(self._records, end)
+        self._records[self._n_written : end] = records
+        self._n_written = end
 
-    def _add_token(self, orth: int, norm: int) -> int:
+    def _add_token(self, token: Token) -> int:
+        text, norm, has_space = (token, 0, False) if isinstance(token, str) else token
         token_id = len(self.texts)
         if token_id == len(self.norms):
             self.orths = with_room(self.orths, token_id + 1)
             self.norms = with_room(self.norms, token_id + 1)
-        self.orths[token_id], self.norms[token_id] = orth, norm
-        self.texts.append(self.rules.string(orth))
-        self._ids[norm << 64 | orth] = token_id
-        return token_id
+        self.orths[token_id], self.norms[token_id] = get_string_id(text), norm
+        self.texts.append(text)
+        self._codes[token] = code = 2 * token_id + has_space
+        return code
 
 
 def with_room(array: np.ndarray, length: int) -> np.ndarray:

@@ -2,18 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from secrets import token_hex
 from typing import Any
 
-from spacy.attrs import NORM, ORTH, SPACY, intify_attrs
-from spacy.strings import get_string_id
+from spacy.attrs import ORTH, intify_attrs
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
-PATTERNS = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
+from .token_patterns import inert_letters, skipping, word_test
+
+# What `Tokenizer` takes after the special cases, in order.
+SETTINGS = (
+    "prefix_search",
+    "suffix_search",
+    "infix_finditer",
+    "token_match",
+    "url_match",
+    "faster_heuristics",
+)
 
 # spaCy strips marks from a run one at a time, and searches the rest after each. So a longer run
 # than this is cut wherever its length times its marks would pass this number squared.
@@ -21,29 +29,14 @@ MAX_RUN = 300
 _FEWEST_MARKS = 9  # some languages' patterns are quadratic on letters or digits alone
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_RUN + 1},}}")
 
-_REMEMBERED_MATCHES = 20_000
 _SCRATCH_WORDS, _SCRATCH_CHARS = 30_000, 2_000_000
 _EDGE_BITS = 63
 
 # Words that no text holds. They keep pieces, and the parts of a long run, apart in one Doc.
 _END, _CUT = token_hex(8), token_hex(8)
-END, CUT = get_string_id(_END), get_string_id(_CUT)
 
-
-class _Scratch(Tokenizer):
-    """A tokenizer with a Vocab of its own, which matches the word in `word,` and `word.` once."""
-
-    def __init__(self, source: Tokenizer) -> None:
-        patterns = {name: getattr(source, name) for name in PATTERNS}
-        remember = lru_cache(_REMEMBERED_MATCHES)
-        plain = Tokenizer(Vocab(), **patterns)
-        for name in ("find_prefix", "find_suffix", "find_infix"):
-            setattr(self, name, remember(getattr(plain, name)))
-        for name in ("token_match", "url_match"):
-            patterns[name] = patterns[name] and remember(patterns[name])
-        super().__init__(
-            Vocab(), **patterns, faster_heuristics=source.faster_heuristics, max_cache_size=0
-        )
+Token = str | tuple[str, int, bool]
+"""A text; or a text, the NORM that a rule gives it, and whether a space follows in its piece."""
 
 
 class TokenRules:
@@ -52,30 +45,81 @@ class TokenRules:
     spaCy ends by matching its special cases against the tokens, and a match may span whitespace.
     Even where that changes no token, it can block a match inside a piece. So two pieces must be
     tokenized as one if the first's last token has a bit in `right_edges` that the second's first
-    token has in `left_edges`. Both are keyed by ORTH.
+    token has in `left_edges`. Both are keyed by a token's text.
     """
 
     def __init__(self, source: Tokenizer) -> None:
-        self._source = source
-        self._scratch: Any = _Scratch(source)
-        self.left_edges, self.right_edges = _edges(self._scratch, source.rules)
-        self._add_special_cases()
+        self._cases = source.rules | {word: [{ORTH: word}] for word in (_END, _CUT)}
+        self._changed = {text for text, case in source.rules.items() if case != [{ORTH: text}]}
+        suffix, no_suffix = skipping(source.suffix_search)
+        infixes, no_infix = skipping(source.infix_finditer)
+        self._is_word = word_test(inert_letters(source.prefix_search) & no_suffix & no_infix)
+        self._prefix, self._suffix, self._infixes, self._token_match, self._url_match = (
+            function or _no_match
+            for function in (
+                source.prefix_search,
+                suffix,
+                infixes,
+                source.token_match,
+                source.url_match,
+            )
+        )
+        self._settings = {name: getattr(source, name) for name in SETTINGS}
+        self._settings.update(suffix_search=suffix, infix_finditer=infixes, max_cache_size=0)
+        self.left_edges, self.right_edges = _edges(self._tokenizer({}), source.rules)
+        self._scratch, self._n_chars = self._tokenizer(self._cases), 0
 
-    def _add_special_cases(self) -> None:
-        self._scratch.rules = self._source.rules | {word: [{ORTH: word}] for word in (_END, _CUT)}
-        self._n_chars = 0
+    def _tokenizer(self, cases: dict[str, Any]) -> Any:
+        """spaCy's tokenizer with a bare Vocab of its own, where a word has no NORM by itself."""
+        return Tokenizer(Vocab(), cases, **self._settings)
 
-    def apply(self, pieces: list[str]) -> list[list[int]]:
-        """A row of ORTH, NORM (0 if no rule sets it) and SPACY for each token of the pieces.
+    def apply(self, pieces: list[str]) -> list[Sequence[Token]]:
+        """The tokens of each piece."""
+        found = list(map(self._by_regexes, pieces))
+        if not all(found):
+            rest = self._ask_spacy([piece for piece, tokens in zip(pieces, found) if not tokens])
+            found = [tokens or next(rest) for tokens in found]
+        return found
 
-        A row whose ORTH is END follows each piece, and one with CUT marks a cut in a long run.
-        The token before either has a space that is not in the text.
+    def _by_regexes(self, piece: str) -> Sequence[Token]:
+        """The tokens of a piece like `word` or `well-known,` that needs no Doc. Otherwise none.
+
+        A prefix, a special case, a URL or an odd match leaves the piece to spaCy's tokenizer.
         """
+        tokens: list[str] = []
+        while True:
+            if piece in self._cases or len(piece) > MAX_RUN:
+                return ()
+            if self._is_word(piece):
+                if not tokens:
+                    return (piece,)
+                tokens.insert(0, piece)
+                break
+            if self._prefix(piece) or self._token_match(piece):
+                return ()
+            if not (suffix := self._suffix(piece)):
+                bounds = [0, *(i for infix in self._infixes(piece) for i in infix.span())]
+                parts = [piece[start:stop] for start, stop in pairwise([*bounds, len(piece)])]
+                if not all(parts) or (len(parts) > 1 and self._url_match(piece)):
+                    return ()
+                tokens[:0] = parts
+                break
+            if not 0 < suffix.start() < suffix.end() == len(piece):
+                return ()
+            tokens.insert(0, piece[suffix.start() :])
+            piece = piece[: suffix.start()]
+        edge = 0
+        for token in tokens:
+            if token in self._changed or (edge and edge & self.left_edges.get(token, 0)):
+                return ()
+            edge = self.right_edges.get(token, 0)
+        return tokens
+
+    def _ask_spacy(self, pieces: list[str]) -> Iterator[list[Token]]:
         # A Vocab never forgets. Loading the rules again costs little beside this many new words.
-        n_words = _SCRATCH_WORDS + 10 * len(self._source.rules)
+        n_words = _SCRATCH_WORDS + 10 * len(self._cases)
         if len(self._scratch.vocab) > n_words or self._n_chars > _SCRATCH_CHARS:
-            self._scratch = _Scratch(self._source)
-            self._add_special_cases()
+            self._scratch, self._n_chars = self._tokenizer(self._cases), 0
         parts = []
         for piece in pieces:
             if len(piece) > MAX_RUN:
@@ -84,11 +128,19 @@ class TokenRules:
             parts.append(f"{piece}{_END} " if piece[-1].isspace() else f"{piece} {_END} ")
         text = "".join(parts)
         self._n_chars += len(text)
-        return self._scratch(text).to_array([ORTH, NORM, SPACY]).tolist()
+        rows = [(token.text, token.norm, token.whitespace_) for token in self._scratch(text)]
+        tokens: list[Token] = []
+        for (word, norm, space), (after, _, _) in pairwise(rows):
+            if word != _END and word != _CUT:
+                has_space = bool(space) and after != _END and after != _CUT
+                tokens.append((word, norm, has_space) if norm or has_space else word)
+            if after == _END:
+                yield tokens
+                tokens = []
 
-    def string(self, orth: int) -> str:
-        """The text of a token of the latest `apply`."""
-        return self._scratch.vocab.strings[orth]
+
+def _no_match(text: str) -> Any:
+    return ()
 
 
 def _cuts(text: str) -> Iterator[int]:
@@ -104,14 +156,14 @@ def _cuts(text: str) -> Iterator[int]:
 def _edges(without_cases: Tokenizer, rules: dict[str, Any]) -> tuple[dict, dict]:
     """The left and right edges of tokens. A bit too many costs time, and changes no token."""
     # What spaCy looks for is a special case's text as the patterns alone would split it.
-    phrases = {text: [token.orth for token in without_cases(text)] for text in rules}
+    phrases = {text: [token.text for token in without_cases(text)] for text in rules}
     before = defaultdict(set)
     for phrase in phrases.values():
         for first, second in pairwise(phrase):
             before[second].add(first)
-    left: dict[int, int] = defaultdict(int)
-    right: dict[int, int] = defaultdict(int)
-    bits: dict[frozenset[int], int] = {}
+    left: dict[str, int] = defaultdict(int)
+    right: dict[str, int] = defaultdict(int)
+    bits: dict[frozenset[str], int] = {}
     for second, firsts in before.items():
         left[second] = bits.setdefault(frozenset(firsts), 1 << len(bits) % _EDGE_BITS)
         for first in firsts:
@@ -124,10 +176,10 @@ def _edges(without_cases: Tokenizer, rules: dict[str, Any]) -> tuple[dict, dict]
             spellings[text.replace(" ", "")].append(phrase)
     for text, tokens in rules.items():
         for phrase in spellings.get(text.replace(" ", ""), ()):
-            left[_orth(tokens[0])] |= left[phrase[0]]
-            right[_orth(tokens[-1])] |= right[phrase[-1]]
+            left[_text(tokens[0])] |= left[phrase[0]]
+            right[_text(tokens[-1])] |= right[phrase[-1]]
     return dict(left), dict(right)
 
 
-def _orth(token: dict[Any, Any]) -> int:
-    return get_string_id(intify_attrs(token, _do_deprecated=True)[ORTH])
+def _text(token: dict[Any, Any]) -> str:
+    return intify_attrs(token, _do_deprecated=True)[ORTH]
