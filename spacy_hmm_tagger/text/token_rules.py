@@ -86,9 +86,11 @@ class TokenRules:
 
         A prefix, a special case, a URL or an odd match leaves the piece to spaCy's tokenizer.
         """
+        if " " in piece or not piece.isprintable() or len(piece) > MAX_RUN:
+            return ()  # other whitespace is not printable
         tokens: list[str] = []
         while True:
-            if piece in self._cases or len(piece) > MAX_RUN:
+            if piece in self._cases:
                 return ()
             if self._is_word(piece):
                 if not tokens:

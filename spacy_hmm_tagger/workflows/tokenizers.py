@@ -1,6 +1,7 @@
 """Gives a pipeline the tokenizer that suits its corpus."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import spacy
@@ -10,10 +11,12 @@ from spacy.tokens import Doc
 from spacy.util import get_lang_class, registry
 
 from ..errors import InputError
+from ..registry.tokenizers import FAST_TOKENIZER
 from .components import Note
 from .holdout import count_sentences, hold_out
 
 RULE_BASED = {"@tokenizers": "spacy.Tokenizer.v1"}
+FAST = {"@tokenizers": FAST_TOKENIZER}
 LEARNT = {"@tokenizers": "spacy_hmm_tagger.LearntTokenizer.v1"}
 
 # The lead in F that makes up for leaving the tokenizer that users of the language know.
@@ -24,7 +27,7 @@ _SAMPLE_DOCS = 500
 
 
 def blank_pipeline(lang: str) -> Language:
-    """`spacy.blank`, with a rule-based tokenizer where the language's own is not installed."""
+    """`spacy.blank`, with the fast tokenizer where the language's own is rule-based or missing."""
     try:
         language = get_lang_class(lang)
     except (ImportError, AttributeError, ValueError) as error:
@@ -32,10 +35,10 @@ def blank_pipeline(lang: str) -> Language:
             f"spaCy has no language {lang!r}. Give a code such as en or it, "
             "or xx for a language that spaCy lacks."
         ) from error
-    try:
-        return spacy.blank(lang)
-    except ImportError:
-        return language.from_config({"nlp": {"tokenizer": RULE_BASED}})
+    if language.default_config["nlp"]["tokenizer"] != RULE_BASED:
+        with suppress(ImportError):
+            return spacy.blank(lang)
+    return language.from_config({"nlp": {"tokenizer": FAST}})
 
 
 def choose_tokenizer(nlp: Language, docs: Sequence[Doc], note: Note) -> float:
@@ -44,7 +47,8 @@ def choose_tokenizer(nlp: Language, docs: Sequence[Doc], note: Note) -> float:
     Returns the F of the chosen tokenizer on words of `docs` that it has not learnt from.
     """
     is_missing = (
-        nlp.config["nlp"]["tokenizer"] == RULE_BASED != nlp.default_config["nlp"]["tokenizer"]
+        nlp.config["nlp"]["tokenizer"] == FAST
+        and nlp.default_config["nlp"]["tokenizer"] != RULE_BASED
     )
     missing = f"spaCy's tokenizer for '{nlp.lang}' is not installed"
     kept, held = hold_out(docs, 0.1) if count_sentences(docs) > 1 else (docs, docs)

@@ -1,6 +1,7 @@
 """The fast tokenizer, against spaCy's own."""
 
 import copy
+import lzma
 import pickle
 import random
 import re
@@ -71,7 +72,11 @@ def test_random_text_gets_the_stock_tokens(lang):
 
 def test_emoticons_across_spaces(fast, stock):
     # In the first, `( :` matches across the space and keeps `:)` from being one token.
-    texts = ["( :)x", "a( :))", *random_texts(random.Random(1), "():;-_.8*'D=", 3000, ["", "", " "])]
+    texts = [
+        "( :)x",
+        "a( :))",
+        *random_texts(random.Random(1), "():;-_.8*'D=", 3000, ["", "", " "]),
+    ]
     assert_same(fast, stock, texts)
 
 
@@ -105,15 +110,15 @@ def test_random_rules(seed):
 
 
 def test_every_language(data):
-    paths = sorted((data / "treebanks" / "samples").rglob("*.conllu"))
+    paths = sorted((data / "treebanks" / "samples").glob("*.conllu.xz"))
     checked = set()
     for path in paths:
-        lang = path.name.split("_")[0]
+        lang = path.name.split(".")[0]
         try:
             stock = rule_based(lang)
         except ImportError:
             lang, stock = "xx", rule_based("xx")
-        texts = re.findall(r"(?m)^# text = (.*)", path.read_text("utf-8"))[:20]
+        texts = re.findall(r"(?m)^# text = (.*)", lzma.decompress(path.read_bytes()).decode())[:20]
         assert_same(FastTokenizer.like(stock), stock, texts)
         checked.add(lang)
     assert len(checked) > 40
@@ -146,7 +151,7 @@ def test_saved_files_are_the_stock_ones(fast, stock, tmp_path):
     stock.add_special_case("odd", [{"ORTH": "o"}, {"ORTH": "dd", "NORM": "d"}])
     stock.to_disk(tmp_path / "tokenizer")
     assert_same(fast.from_disk(tmp_path / "tokenizer"), stock, [TEXT])
-    assert_same(fast, Tokenizer(Vocab()).from_bytes(fast.to_bytes()), ["odd."])
+    assert_same(fast, Tokenizer(stock.vocab).from_bytes(fast.to_bytes()), ["odd."])
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda t: pickle.loads(pickle.dumps(t))])
