@@ -22,7 +22,8 @@ class Command(click.Command):
             name, callback=function, params=params, help=getdoc(function), short_help=summary
         )
         marks = [get_args(parameter.annotation)[1] for parameter in parameters]
-        self._arguments = [(m.metavar, m.help) for m in marks if isinstance(m, ArgumentInfo)]
+        arguments = [mark for mark in marks if isinstance(mark, ArgumentInfo)]
+        self._arguments = [(mark.metavar or "", mark.help or "") for mark in arguments]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Arguments"):
