@@ -11,6 +11,7 @@ from ..corpora import read_docs
 from ..errors import InputError
 from ..pipeline.pretrained import write_bundled
 from ..registry.short_names import full_name
+from .contacts import without_contacts
 
 BUNDLED_FACTORIES = ("hmm_tagger", "crf_tagger", "crf_chunker", "lookup_lemmatizer")
 
@@ -18,7 +19,7 @@ BUNDLED_FACTORIES = ("hmm_tagger", "crf_tagger", "crf_chunker", "lookup_lemmatiz
 def rebuild_english(treebank: Path) -> Iterator[tuple[str, bool]]:
     """Train each model with default settings. Yields its factory, and whether its file changed."""
     nlp = spacy.blank("en")
-    docs = list(read_docs(treebank, nlp))
+    docs = list(without_contacts(read_docs(treebank, nlp)))
     for factory in BUNDLED_FACTORIES:
         component: Any = nlp.add_pipe(full_name(factory))
         data = component.fit(docs).to_bytes()

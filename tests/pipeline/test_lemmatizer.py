@@ -201,7 +201,7 @@ def test_accuracy_with_gold_parts_of_speech(data, language, corpus, floor):
 
 def test_accuracy_of_bundled_english_with_predicted_tags(data, ready_made):
     test = read_docs(data / "ud-english-ewt/test.conllu", ready_made, multiword="words")
-    assert accuracy(ready_made, test, with_tags=False) >= 0.97
+    assert accuracy(ready_made, test, with_tags=False) >= 0.967
 
 
 def test_one_token_of_another_part_of_speech_does_not_outweigh_the_rules():
