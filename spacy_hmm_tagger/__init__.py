@@ -9,7 +9,7 @@ from typing import Any
 _HOMES = {
     "InputError": "errors",
     "Tagging": "pipeline.tagger",
-    "install_noun_chunks": "pipeline.noun_chunks",
+    "install_noun_chunks": "bridge.noun_chunks",
     "load": "workflows.ready_made",
     "read_docs": "corpora",
     "register_feature": "features.attributes",

@@ -9,12 +9,12 @@ import numpy as np
 from spacy.attrs import ENT_IOB, IDX, LEMMA, LENGTH, POS, TAG
 from spacy.tokens import Doc, Span
 
+from ..bridge.chunks import get_chunks
 from ..corpora.pieces import CHUNKS_KEY, Phrase
-from ..features.sentences import Sentences
 from ..features.table import StringTable
 from ..pipeline.batch import Batch, Batcher, in_batches, join_sentences
-from ..pipeline.chunks import get_chunks
-from ..pipeline.relations import RELATIONS_KEY
+from ..text.sentences import Sentences
+from ..text.spans import RELATIONS_KEY
 from .tables import Excerpt
 
 WORD_ATTRS = {"tag": TAG, "pos": POS, "lemma": LEMMA}

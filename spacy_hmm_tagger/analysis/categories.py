@@ -9,8 +9,8 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..features.sentences import number
-from ..pipeline.gold_cats import true_labels
+from ..models.classifiers.gold import true_labels
+from ..text.strings import Column
 from .outcomes import Outcomes, label_pairs
 
 _OPENING_WORDS = 25
@@ -97,7 +97,7 @@ class Verdicts:
         self, key: str, title: str, labels: list[str], pairs: list[list[tuple[str, str]]]
     ) -> Outcomes:
         """A row for each text and each of the `pairs` of its verdict."""
-        index, ids = number(chain([""], labels, (s for own in pairs for p in own for s in p)))
+        index, ids = Column.of(chain([""], labels, (s for own in pairs for p in own for s in p)))
         lengths, verdicts = np.array(list(map(len, pairs))), np.array(self._of_text)
         n_rows = lengths[verdicts]
         texts = np.repeat(np.arange(len(verdicts)), n_rows)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..corpora.pieces import Gold
-from ..features.sentences import Sentences
 from ..features.spelling import fold_case, lower
-from ..models.tagsets import builtin_tag_map
+from ..text.sentences import Sentences
+from ..text.tagsets import builtin_tag_map
 
 Column = tuple[list[str], np.ndarray]
 """A string for each word or sentence: the distinct strings, and int32 indices into them."""

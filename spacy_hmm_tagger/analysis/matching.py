@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from ..features.sentences import number
-from ..models.tagsets import SPACY_POS
+from ..text.strings import Column
+from ..text.tagsets import SPACY_POS
 from .annotations import CHUNKS, ENTS, Annotations
 from .outcomes import NONE, Outcomes, label_pairs
 
@@ -53,7 +53,7 @@ def _match_words(
     name: str, gold: Annotations, column: str, given: Annotations, partners: np.ndarray
 ) -> Outcomes:
     (gold_strings, gold_ids), (given_strings, given_ids) = gold.columns[column], given.columns[name]
-    index, ids = number(chain([""], gold_strings, given_strings))
+    index, ids = Column.of(chain([""], gold_strings, given_strings))
     wanted, said = ids[1:][gold_ids], ids[1 + len(gold_strings) :][given_ids]
     paired = np.full(len(gold), NONE)
     paired[partners[partners >= 0]] = said[partners >= 0]
@@ -91,7 +91,7 @@ def _span_rows(key: str, gold: Annotations, given: Annotations) -> Iterator[_Row
 
 def _from_rows(key: str, title: str, rows: list[_Row], n_groups: int) -> Outcomes:
     wanted, said, *places = zip(*rows)
-    index, ids = number(chain([""], wanted, said))
+    index, ids = Column.of(chain([""], wanted, said))
     gold, given = ids[1:].reshape(2, -1)
     starts, ends, groups = np.array(places, np.int64)
     return Outcomes(key, title, "spans", list(index), gold, given, starts, ends, groups, n_groups)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -65,10 +66,11 @@ class Matches:
 def search(pattern: str | Grammar, corpus: TaggedCorpus) -> Matches:
     """Find a pattern such as `<V.*><TO><V.*>`, written as between the braces of a chunk rule."""
     grammar = Grammar.of_pattern(pattern) if isinstance(pattern, str) else pattern
-    if "LEMMA" in grammar.needs and not corpus.has("LEMMA"):
+    if "lemma" in grammar.needs and not corpus.has("LEMMA"):
         raise InputError(
             "The pattern tests lemmas, which the corpus lacks. Test `lower`, or name a pipeline "
             "with a lemmatizer: --model en."
         )
-    chunks = grammar.find(corpus.sentences, [corpus.columns[name] for name in grammar.needs])
+    columns = {name: corpus.columns[name.upper()] for name in grammar.needs}
+    chunks = grammar.find(replace(corpus.sentences, annotations=columns))  # type: ignore[arg-type]
     return Matches(corpus, chunks[:, :2], grammar.attr)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from ..models.tagsets import builtin_tag_map
+from ..text.tagsets import builtin_tag_map
 from .pieces import Phrase
 
 UNSET = frozenset({"", "_", "-", "?"})

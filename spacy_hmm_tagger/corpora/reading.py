@@ -1,4 +1,4 @@
-"""From a path to pieces and plain sentences, without importing spaCy."""
+"""From a path to pieces, without importing spaCy."""
 
 import io
 import logging
@@ -6,9 +6,9 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import InputError, check_choice, check_range
 from . import categories
@@ -46,17 +46,6 @@ _PARSERS: dict[str, Callable[[Record, Piece], Gold]] = {
     "pairs": tagged.parse_pairs,
     "iob": iob.parse,
 }
-
-
-class Sentence(NamedTuple):
-    """A sentence as plain lists of one length, with "" for what the corpus does not give."""
-
-    words: list[str]
-    tags: list[str]
-    pos: list[str]
-    lemmas: list[str]
-    file: str
-    category: str | None
 
 
 class _Corpus:
@@ -202,41 +191,3 @@ def parse_record(record: Record, piece: Piece) -> Gold | None:
     if piece.format == "jsonl" and record.data.tokens:
         return jsonl.parse(record, piece)
     return None
-
-
-def read_sentences(
-    path: PathLike, *, format: str | None = None, encoding: str = "utf-8-sig", **options: Any
-) -> Iterator[Sentence]:
-    """Stream an annotated corpus's sentences without making Docs.
-
-    The words of CoNLL-U are its syntactic words, as with `multiword="words"`.
-    """
-    return _sentences(read_pieces(path, format=format, encoding=encoding, **options))
-
-
-def _sentences(pieces: Iterator[Piece]) -> Iterator[Sentence]:
-    for piece in pieces:
-        category = max(piece.cats, key=piece.cats.__getitem__, default=None)
-        for gold in _golds(piece):
-            words, unset = gold.words, [""] * len(gold.words)
-            tags, pos, lemmas = (gold.strings.get(attr, unset) for attr in ("TAG", "POS", "LEMMA"))
-            for start, stop in pairwise(gold.offsets):
-                part = slice(start, stop)
-                yield Sentence(
-                    words[part], tags[part], pos[part], lemmas[part], piece.file, category
-                )
-
-
-def _golds(piece: Piece) -> Iterator[Gold]:
-    if piece.format == "spacy" or (piece.format == "jsonl" and piece.records[0].data.tokens):
-        from .docs import plain_words  # these hold whitespace tokens, and may lack sentences
-
-        yield from plain_words(piece)
-        return
-    for record in piece.records:
-        if (gold := parse_record(record, piece)) is None:
-            raise InputError(
-                f"{piece.file} is read as {piece.format}, which has no tagged words. "
-                "Tag it first, or give `format` (--format)."
-            )
-        yield gold

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from ..pipeline.gold_lemmas import CORRECTED
+from ..models.lemmas.gold import CORRECTED
 from .labels import decode_spans
 from .misc import Misc, parse_misc
 from .noun_phrases import climb, noun_phrases

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.strings import get_string_id
 
 from .. import kernels
-from .keys import KeyIndex
+from ..text.keys import KeyIndex
 from .spelling import fold_case, lower
 
 

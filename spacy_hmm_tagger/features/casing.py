@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .. import kernels
-from .cache import PerWord
-from .sentences import Sentences
+from ..text.cache import PerWord
+from ..text.sentences import Sentences
 from .spelling import CASED, LOWER, UPPER, Spelling, compose
 
 # By the cases in a word: whether it has a capital, and its vote for ignoring its sentence's case.

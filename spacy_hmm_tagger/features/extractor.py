@@ -9,10 +9,10 @@ import numpy as np
 from .. import kernels
 from ..errors import InputError
 from ..serialize import Saved
+from ..text.cache import PerWord
+from ..text.sentences import Sentences
 from .attributes import ANNOTATIONS, CASE_SENSITIVE, UserFeature, Words, is_built_in, word_values
-from .cache import PerWord
 from .lexicon import LEXICON_ATTRIBUTES, Entry, Lexicon
-from .sentences import Sentences
 from .spelling import Spelling
 from .templates import MAX_PARTS, Template, parse_templates
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..serialize import Saved
-from .sentences import Sentences, number
+from ..text.sentences import Sentences
+from ..text.strings import Column
 from .spelling import Spelling, fold
 
 LEXICON_ATTRIBUTES = ("classes", "commonest", "closed", "unknown", "usual_case")
@@ -70,8 +71,10 @@ def learn_lexicon(
 
     classes: each running word's index into `class_names`, or -1.
     """
-    index, folded_of_type = number(map(fold, sentences.words))
-    counter = _Counter(sentences, folded_of_type[sentences.ids], classes, class_names)
+    index, folded_of_type = Column.of(map(fold, sentences.words))
+    counter = _Counter(
+        sentences, folded_of_type.astype(np.int64)[sentences.ids], classes, class_names
+    )
     n_words = len(classes)
     held_out = np.empty(n_words, np.int32)
     for part in range(_N_FOLDS):

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from .keys import KeyIndex
+from ..text.keys import KeyIndex
 
 DEFAULT_MAX_SIZE = 150_000
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .sentences import Sentences
+from ..text.sentences import Sentences
+from ..text.strings import Column, Strings
 from .spelling import CASED, DIGIT, SPACE, Spelling
 
-_GAPS = ["none", "space"]
+_GAPS = Strings(["none", "space"])
 
 
 class Units(NamedTuple):
@@ -27,8 +28,7 @@ class UnitReader:
 
     def __init__(self, joins_spaces: bool, max_types: float) -> None:
         self._joins_spaces, self._max_types = joins_spaces, max_types
-        self._types: list[str] = []
-        self._ids: dict[str, int] = {}
+        self._types = Strings()
 
     def __call__(self, text: str) -> Units:
         spelling = Spelling([text])
@@ -42,17 +42,10 @@ class UnitReader:
         gaps = starts - np.append(-2, ends[:-1])
         is_first, annotations = gaps > 0, {}
         if self._joins_spaces:
-            annotations["gap"] = (_GAPS, is_first.astype(np.int32))
+            annotations["gap"] = Column(_GAPS, is_first.astype(np.int32))
             is_first = is_first & ((gaps > 1) | (spelling.codes[starts - 1] != ord(" ")))
         offsets = np.append(np.flatnonzero(is_first), len(starts))
-        ids = self._number([text[start:end] for start, end in zip(starts.tolist(), ends.tolist())])
-        return Units(Sentences(self._types, ids, offsets, annotations), starts, ends)
-
-    def _number(self, units: list[str]) -> np.ndarray:
         if len(self._types) > self._max_types:
-            self._types, self._ids = [], {}
-        for unit in dict.fromkeys(units):
-            if unit not in self._ids:
-                self._ids[unit] = len(self._types)
-                self._types.append(unit)
-        return np.fromiter(map(self._ids.__getitem__, units), np.int32, len(units))
+            self._types = Strings()
+        ids = self._types.number(text[a:b] for a, b in zip(starts.tolist(), ends.tolist()))
+        return Units(Sentences(self._types, ids, offsets, annotations), starts, ends)

@@ -8,9 +8,10 @@ import numpy as np
 
 from .. import kernels
 from ..errors import check_choice, check_range
-from ..features.cache import PerWord
-from ..features.sentences import Sentences
-from ..models.tagsets import UPOS
+from ..text.cache import PerWord
+from ..text.sentences import Sentences
+from ..text.strings import Column
+from ..text.tagsets import UPOS
 from .bits import Judge, label_bits
 from .parser import parse_grammar, parse_pattern
 from .program import Program, compile_stages
@@ -27,8 +28,6 @@ from .syntax import (
     tests_in,
 )
 
-# A string for each word: the distinct strings, in a list that only grows, and int32 indices.
-Column = tuple[list[str], np.ndarray]
 # Spans to begin with, and their labels' bits: `given` and `label_bits` of the kernel.
 Pieces = tuple[np.ndarray, np.ndarray]
 
@@ -47,7 +46,7 @@ class Grammar:
 
     attr: "TAG" or "POS", what a bare `<...>` reads; by default, chosen from the tags it names.
     loop: how often the stages run.
-    needs: the columns that `find` takes besides the words, from "TAG", "POS" and "LEMMA".
+    needs: the columns that `find` reads besides the words, from "tag", "pos" and "lemma".
     """
 
     def __init__(self, stages: list[Stage], attr: str | None = None, loop: int = 1) -> None:
@@ -64,11 +63,11 @@ class Grammar:
         self.spelt_tags = spelt
         self.attr = attr or ("POS" if spelt and spelt <= UPOS else "TAG")
         read = {
-            self.attr if c.attribute == MAIN else c.attribute.upper()
+            self.attr.lower() if c.attribute == MAIN else c.attribute
             for c in conditions
             if self._needs_attribute(c)
         }
-        self.needs = [name for name in ("TAG", "POS", "LEMMA") if name in read]
+        self.needs = [name for name in ("tag", "pos", "lemma") if name in read]
 
     @classmethod
     def parse(cls, text: str, attr: str | None = None, loop: int = 1) -> "Grammar":
@@ -102,19 +101,18 @@ class Grammar:
             return PerWord(Judge(bits_by_test, attributes, width))
 
         no_pieces = np.empty((0, 3), np.int32), label_bits(bits_by_test, self.labels, width)
-        columns = [cache(name.lower(), *[MAIN] * (name == self.attr)) for name in self.needs]
+        main = self.attr.lower()
+        columns = [cache(name, MAIN) if name == main else cache(name) for name in self.needs]
         return (*tables, self.loop), no_pieces, cache("text", "lower"), columns
 
-    def find(
-        self, sentences: Sentences, columns: Sequence[Column], pieces: Pieces | None = None
-    ) -> np.ndarray:
-        """Chunk sentences, given a column for each of `needs`. Not for two threads at once.
+    def find(self, sentences: Sentences, pieces: Pieces | None = None) -> np.ndarray:
+        """Chunk sentences that have an annotation for each of `needs`. Not for two threads at once.
 
         Returns int32 (n_chunks, 4): start and end, in words, and indices into `labels` and
         `rules`; by start, and outermost first.
         """
         constants, no_pieces, word_cache, caches = self._compiled
-        ids = sentences.ids
+        ids, columns = sentences.ids, [sentences.annotations[name] for name in self.needs]
         word_bits = word_cache(sentences.words)
         if len(caches) == 1:
             strings, tag_ids = columns[0]
@@ -142,15 +140,12 @@ class Grammar:
         """
         listed = list(sentences)
 
-        def column(field: int, in_pair: int) -> Sentences:
-            return Sentences.of(
-                [w[field if len(w) > field else in_pair] for w in s] for s in listed
-            )
-
-        words = column(0, 0)
-        fields = {"TAG": (1, 1), "POS": (2, 1), "LEMMA": (3, 0)}
-        columns = [column(*fields[name]) for name in self.needs]
-        chunks = self.find(words, [(strings.words, strings.ids) for strings in columns])
+        words = Sentences.of([word[0] for word in sentence] for sentence in listed)
+        for name in self.needs:
+            field, in_pair = {"tag": (1, 1), "pos": (2, 1), "lemma": (3, 0)}[name]
+            values = (w[field if len(w) > field else in_pair] for s in listed for w in s)
+            words.annotations[name] = Column.of(values)
+        chunks = self.find(words)
         offsets = np.cumsum([0, *map(len, listed)])
         owners = np.searchsorted(offsets, chunks[:, 0], "right") - 1
         chunks[:, :2] -= offsets[owners, None]

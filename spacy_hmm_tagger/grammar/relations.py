@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, check_flag
-from ..features.sentences import Sentences
-from ..models.tagsets import UPOS
-from .engine import Column, Grammar
+from ..text.sentences import Sentences
+from ..text.tagsets import UPOS
+from .engine import Grammar
 from .parser import parse_pattern
 from .program import bit_rows
 from .regexes import Regex
@@ -72,7 +72,6 @@ class RelationPattern(Grammar):
     def find_pairs(
         self,
         sentences: Sentences,
-        columns: Sequence[Column],
         bounds: np.ndarray,
         labels: Sequence[Collection[str]],
     ) -> np.ndarray:
@@ -84,7 +83,7 @@ class RelationPattern(Grammar):
         pieces = np.column_stack([bounds, np.arange(len(bounds))]).astype(np.int32, order="C")
         passed = (reduce(or_, map(self._bits_by_label.__getitem__, own)) for own in labels)
         piece_bits = bit_rows(passed, self._program.width)
-        matches = self.find(sentences, columns, (pieces, piece_bits))
+        matches = self.find(sentences, (pieces, piece_bits))
         # A match runs from the start of the first span to the start of the second.
         return np.searchsorted(bounds[:, 0], matches[:, :2])
 

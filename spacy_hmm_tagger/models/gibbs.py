@@ -17,11 +17,11 @@ import numpy as np
 
 from .. import kernels
 from ..errors import InputError, check_flag, check_range
-from ..features.cache import PerWord
-from ..features.ragged import list_items
-from ..features.sentences import Sentences
 from ..features.spelling import fold
 from ..serialize import Saved
+from ..text.cache import PerWord
+from ..text.ragged import list_items
+from ..text.sentences import Sentences
 from .hmm import HMM, HiddenMarkovModel
 from .hmm.counts import tally
 from .lattice import Candidates, Lattice

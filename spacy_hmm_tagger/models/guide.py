@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..features.sentences import Sentences
+from ..text.sentences import Sentences
 from .tagging import Pins, TagModel
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import kernels
-from ..features.ragged import list_items
-from ..features.sentences import Sentences
+from ..text.ragged import list_items
+from ..text.sentences import Sentences
 from .n_best import best_paths
 from .tagging import Pins, TagModel
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..features.ragged import list_items
-from ..features.sentences import Sentences
 from ..serialize import Saved
+from ..text.ragged import list_items
+from ..text.sentences import Sentences
 from .lattice import Candidates, LatticeModel, Transitions, apply_pins
 from .tagging import Pins
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import InputError
-from ..features.sentences import Sentences
+from ..text.sentences import Sentences
 from .tagging import MAX_LABELS, UNLABELLED, Label, LabelledSentences
 
 OUTSIDE: Label = ("O", "O")

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..features.sentences import Sentences
 from ..features.table import DEFAULT_MAX_SIZE
 from ..serialize import Saved
+from ..text.sentences import Sentences
 from .base import Model, Trainer
 
 MAX_LABELS = 2000

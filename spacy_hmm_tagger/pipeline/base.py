@@ -1,7 +1,7 @@
 """The life cycle that all components share: batching, errors, training, saving, `pretrained`."""
 
 # No `from __future__ import annotations`: spaCy reads the annotations of `initialize`.
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import chain, islice
 from pathlib import Path
@@ -16,13 +16,19 @@ from spacy.util import raise_error
 from spacy.vocab import Vocab
 
 from .. import serialize
+from ..bridge.reading import in_batches, read_corpus, shared_reader
+from ..bridge.writing import DocWriter
 from ..errors import InputError
+from ..files import replacing
 from ..models.base import Learnt, Trainer
-from .batch import in_batches
-from .pretrained import MODEL_FILE, Bundled
+from ..models.pretrained import MODEL_FILE, Bundled
+from ..text.reshaping import compact
+from ..text.strings import Column, overlaid
+from ..text.table import Annotation, Table
 
 Scorer = Callable[..., dict[str, Any]]
 Self = TypeVar("Self", bound="Learner")
+_SUPPLIERS = {"tag": "tagger", "pos": "tagger", "lemma": "lemmatizer"}
 
 
 class _Lock:
@@ -47,7 +53,7 @@ class _Locked:
 
 
 class Component(_Locked, Pipe):
-    """A component that annotates Docs in batches. Subclasses write `annotate`."""
+    """A component that annotates Docs in batches. Subclasses write `annotate_docs`."""
 
     def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
         self.vocab = vocab
@@ -55,13 +61,13 @@ class Component(_Locked, Pipe):
         self.scorer = scorer
         self._lock = _Lock()
 
-    def annotate(self, docs: list[Doc]) -> None:
+    def annotate_docs(self, docs: list[Doc]) -> None:
         """Annotate one or more Docs that share a Vocab. Doing so twice must do no harm."""
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
         with self._lock.mutex:
-            self.annotate([doc])
+            self.annotate_docs([doc])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
@@ -74,7 +80,7 @@ class Component(_Locked, Pipe):
     def _try_batch(self, docs: list[Doc]) -> bool:
         try:
             with self._lock.mutex:
-                self.annotate(docs)
+                self.annotate_docs(docs)
         except Exception:
             if self.get_error_handler() is raise_error:
                 raise
@@ -82,8 +88,57 @@ class Component(_Locked, Pipe):
         return True
 
 
+class TableComponent(Component):
+    """A component that reads columns and gives columns, and so also works without Docs.
+
+    Subclasses write `annotate`, and name the columns and span groups that it may look at.
+    """
+
+    reads: Sequence[str] = ()
+    reads_spans: Sequence[str] = ()
+
+    def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
+        super().__init__(vocab, name, scorer=scorer)
+        self._reader, self._writer = shared_reader(vocab), DocWriter()
+
+    def annotate(self, table: Table) -> Annotation:
+        """What this component adds to a table. Threads that share it must hold `lock`."""
+        raise NotImplementedError
+
+    def read(self, docs: Sequence[Doc]) -> Table:
+        """All that `annotate` needs of one or more Docs that share a Vocab."""
+        return self._reader.read(docs, self.reads, self.reads_spans)
+
+    def annotate_docs(self, docs: list[Doc]) -> None:
+        table = self.read(docs)
+        self._writer.write(docs, table.doc_offsets, self.annotate(table))
+
+    def _require(self, table: Table, columns: Iterable[str], other_remedy: str = "") -> None:
+        for name in filter(table.lacks, columns):
+            raise InputError(
+                f"'{self.name}' reads token.{name}_, which this Doc lacks. Put a trained "
+                f"{_SUPPLIERS[name]} ahead of it: nlp.add_pipe(..., before='{self.name}')"
+                f"{other_remedy}."
+            )
+
+
+def keeping_existing(table: Table, columns: dict[str, Column]) -> dict[str, Column]:
+    """New columns, with the table's own values wherever it has any."""
+    return {
+        name: overlaid(new, old, old.ids != 0) if (old := table.column(name)).ids.any() else new
+        for name, new in columns.items()
+    }
+
+
 class Learner(_Locked, Generic[Learnt]):
-    """Learns a model from gold Docs, saves it and loads it. Subclasses write `_learn`."""
+    """Learns a model from gold annotation, saves it and loads it.
+
+    Subclasses write `_learn`, and name the columns, span groups and notes that it looks at.
+    """
+
+    learns_from: Sequence[str] = ()
+    learns_from_spans: Sequence[str] = ()
+    learns_from_notes: Sequence[str] = ()
 
     def __init__(self, name: str, trainer: Trainer[Learnt], pretrained: str | None = None) -> None:
         self.name = name
@@ -103,9 +158,12 @@ class Learner(_Locked, Generic[Learnt]):
             "Leave the setting out, or leave `pretrained` out and train a model with it."
         )
 
-    def _learn(self, docs: Iterable[Doc]) -> Learnt:
-        """Read the Docs once and make a model. Raises if they lack the annotation."""
+    def _learn(self, table: Table) -> Learnt:
+        """Make a model. Raises if the table lacks the annotation."""
         raise NotImplementedError
+
+    def _read_gold(self, docs: Iterable[Any]) -> Table:
+        return read_corpus(docs, self.learns_from, self.learns_from_spans, self.learns_from_notes)
 
     def _labels_of(self, model: Learnt) -> tuple[str, ...]:
         return ()
@@ -120,6 +178,12 @@ class Learner(_Locked, Generic[Learnt]):
 
         It is not named `model`, since spaCy probes that attribute whenever a pipeline changes.
         """
+        self.load()
+        assert self._model is not None
+        return self._model
+
+    def load(self) -> None:
+        """Make sure of a model, by reading the pretrained one if there is no other yet."""
         if self._model is None:
             if self._bundled is None:
                 raise InputError(
@@ -127,8 +191,6 @@ class Learner(_Locked, Generic[Learnt]):
                     'or add it with config={"pretrained": "en"} if it has a bundled model.'
                 )
             self._read(self._bundled.path)
-        assert self._model is not None
-        return self._model
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -137,9 +199,15 @@ class Learner(_Locked, Generic[Learnt]):
         # `spacy.load` asks for these before it loads our own copy of the model.
         return self._bundled.labels() if self._bundled else ()
 
-    def fit(self: Self, docs: Iterable[Any]) -> Self:
-        """Learn from annotated Docs, read once. Replaces the model and returns the component."""
-        model = self._learn(docs)
+    def fit(self: Self, docs: Iterable[Any] | Table) -> Self:
+        """Learn from annotated Docs, read once, or from a table.
+
+        Replaces the model, and returns the component.
+        """
+        if isinstance(docs, Table):
+            model = self._learn(compact(docs, self.learns_from))
+        else:
+            model = self._learn(self._read_gold(docs))
         with self.lock:
             self._use(model)
         return self
@@ -171,11 +239,8 @@ class Learner(_Locked, Generic[Learnt]):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         data = self.to_bytes()
-        file = Path(path, MODEL_FILE)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(".partial")
-        draft.write_bytes(data)
-        draft.replace(file)
+        with replacing(Path(path, MODEL_FILE)) as stream:
+            stream.write(data)
 
     def from_disk(self: Self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._read(Path(path, MODEL_FILE))
@@ -195,7 +260,7 @@ class Learner(_Locked, Generic[Learnt]):
                 self._model = None
 
 
-class LearningComponent(Learner[Learnt], Component):
+class LearningComponent(Learner[Learnt], TableComponent):
     """A component with a model."""
 
     def __init__(
@@ -207,7 +272,7 @@ class LearningComponent(Learner[Learnt], Component):
         pretrained: str | None = None,
         scorer: Scorer | None = None,
     ) -> None:
-        Component.__init__(self, vocab, name, scorer=scorer)
+        TableComponent.__init__(self, vocab, name, scorer=scorer)
         Learner.__init__(self, name, trainer, pretrained)
 
 

@@ -1,9 +1,8 @@
 """Docs to arrays and back, without touching a Token."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -11,29 +10,11 @@ from spacy.attrs import ORTH, SENT_START
 from spacy.tokens import Doc
 
 from .. import kernels
-from ..features.cache import PerWord
-from ..features.sentences import Sentences, token_kinds
+from ..bridge.reading import in_batches as in_batches
 from ..features.table import DEFAULT_MAX_SIZE, StringTable
-
-# Enough to hide the cost of a call, and few enough for the Docs to stay in the CPU's cache.
-BATCH_TOKENS = 8192
-
-
-def in_batches(docs: Iterable[Doc], max_docs: float = inf) -> Iterator[list[Doc]]:
-    """Group Docs into lists that share a Vocab and hold about BATCH_TOKENS tokens."""
-    batch: list[Doc] = []
-    n_tokens = 0
-    for doc in docs:
-        if batch and doc.vocab is not batch[0].vocab:
-            yield batch
-            batch, n_tokens = [], 0
-        batch.append(doc)
-        n_tokens += len(doc)
-        if n_tokens >= BATCH_TOKENS or len(batch) >= max_docs:
-            yield batch
-            batch, n_tokens = [], 0
-    if batch:
-        yield batch
+from ..text.cache import PerWord
+from ..text.sentences import Sentences, token_kinds
+from ..text.strings import Column
 
 
 def read_columns(docs: Sequence[Doc], attrs: list[Any]) -> tuple[np.ndarray, list[int]]:
@@ -137,7 +118,7 @@ def join_sentences(parts: Sequence[Sentences]) -> Sentences:
         return Sentences.of([])
     lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
     annotations = {
-        name: (strings, np.concatenate([part.annotations[name][1] for part in parts]))
+        name: Column(strings, np.concatenate([part.annotations[name][1] for part in parts]))
         for name, (strings, _) in parts[0].annotations.items()
     }
     ids = np.concatenate([part.ids for part in parts])

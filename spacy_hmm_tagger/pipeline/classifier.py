@@ -8,11 +8,12 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..errors import InputError, check_choice, check_range
-from ..features.table import StringTable
+from ..features.bags import Texts
+from ..models.classifiers.gold import gold_cats
 from ..models.classifiers.model import Evidence, TextModel
 from ..models.classifiers.trainer import TextTrainer
+from ..text.table import Annotation, Table
 from .base import LearningComponent, Scorer
-from .gold_cats import read_gold_cats, read_texts
 
 
 class TextClassifier(LearningComponent[TextModel]):
@@ -36,11 +37,12 @@ class TextClassifier(LearningComponent[TextModel]):
         if isinstance(labels, str) or not all(isinstance(label, str) for label in labels or ()):
             raise InputError(f'`labels` must be a list such as ["spam", "ham"], not {labels!r}.')
         self._chosen_labels = tuple(sorted(set(labels))) if labels else None
-        self._table = StringTable()
 
-    def _learn(self, docs: Iterable[Doc]) -> TextModel:
-        docs = map(self._gold_doc, docs)
-        return self.trainer.fit(read_gold_cats(docs, self._chosen_labels, self.name))
+    def _read_gold(self, docs: Iterable[Any]) -> Table:
+        return super()._read_gold(doc for doc in map(self._gold_doc, docs) if doc.cats)
+
+    def _learn(self, table: Table) -> TextModel:
+        return self.trainer.fit(gold_cats(table, self._chosen_labels, self.name))
 
     def _gold_doc(self, doc: Any) -> Doc:
         if not isinstance(doc, Doc):
@@ -60,13 +62,10 @@ class TextClassifier(LearningComponent[TextModel]):
         """Whether each text has one label, so that `doc.cats` sums to 1 over `labels`."""
         return self.learnt.exclusive
 
-    def annotate(self, docs: list[Doc]) -> None:
+    def annotate(self, table: Table) -> Annotation:
         model = self.learnt
-        probabilities = model.probabilities(read_texts(docs, self._table))
-        for doc, row in zip(docs, probabilities.tolist()):
-            # A new dict, since Docs may share one with each other or with their gold copies.
-            doc.cats = cats = dict(doc.cats)
-            cats.update(zip(model.labels, row))
+        probabilities = model.probabilities(Texts(*table.text, table.doc_offsets))
+        return Annotation(cats=[dict(zip(model.labels, row)) for row in probabilities.tolist()])
 
     def most_informative(self, n: int = 10, label: str | None = None) -> list[Evidence]:
         """The `n` features with the most weight, of those that favour `label` if it is given."""
@@ -83,7 +82,8 @@ class TextClassifier(LearningComponent[TextModel]):
                 f"`explain` takes a Doc, not a {type(doc).__name__}. Pass nlp.make_doc(text)."
             )
         with self.lock:
-            return self.learnt.explain(read_texts([doc], self._table))
+            table = self.read([doc])
+            return self.learnt.explain(Texts(*table.text, table.doc_offsets))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         own = {

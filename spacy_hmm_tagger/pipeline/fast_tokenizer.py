@@ -10,6 +10,7 @@ from spacy.errors import Errors
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from ..text.strings import Strings
 from ..text.token_cache import TokenCache, with_room
 from ..text.token_rules import SETTINGS, TokenRules
 from ..text.tokens import Tokens
@@ -77,7 +78,7 @@ class FastTokenizer(Tokenizer):
     def _cache_with_room(self) -> TokenCache:
         cache = self._tokens
         if cache is None or cache.is_full:
-            self._strings: list[str] = []
+            self._strings = Strings()
             self._place_of: dict[str, int] = {}  # in `_strings`, counting from 1
             self._places = np.zeros(0, np.int32)  # the same by token id; 0 if it has none yet
             self._tokens = cache = TokenCache(cache.rules if cache else TokenRules(self))

@@ -15,7 +15,7 @@ class FullNamePredictor(Component):
         super().__init__(vocab, name)
         _add_extension()
 
-    def annotate(self, docs: list[Doc]) -> None:
+    def annotate_docs(self, docs: list[Doc]) -> None:
         _add_extension()  # a pickled pipeline may have reached another process
         census = load_census()
         for doc in docs:

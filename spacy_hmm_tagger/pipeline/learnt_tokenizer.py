@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from math import inf
 
 import numpy as np
-from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
@@ -14,6 +13,8 @@ from ..features.units import UnitReader
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans
 from ..models.tagging import TagModel, TagTrainer
+from ..text.strings import MAX_STRINGS
+from ..text.table import Table
 from .base import Learner
 
 _NOT_SPACE = re.compile(r"\S+")
@@ -26,26 +27,19 @@ class LearntTokenizer(Learner[TagModel]):
     """
 
     trainer: TagTrainer
+    learns_from = ("space",)
 
     def __init__(self, vocab: Vocab, trainer: TagTrainer) -> None:
         super().__init__("tokenizer", trainer)
         self.vocab = vocab
 
-    def _learn(self, docs: Iterable[Doc]) -> TagModel:
-        texts, word_starts, length, has_spaces = [], [], 0, False
-        for doc in docs:
-            starts, lengths, is_space = doc.to_array([IDX, LENGTH, IS_SPACE]).astype(np.int64).T
-            text = doc.text
-            words = is_space == 0
-            spans = zip(starts[words].tolist(), (starts + lengths)[words].tolist())
-            has_spaces = has_spaces or any(" " in text[start:end] for start, end in spans)
-            texts.append(text)
-            word_starts.append(length + starts[words])
-            length += len(text) + 1
-        units = UnitReader(joins_spaces=has_spaces, max_types=inf)("\n".join(texts))
+    def _learn(self, table: Table) -> TagModel:
+        words = table.word_rows
+        has_spaces = any(" " in word and word.strip() for word in table.text.strings)
+        units = UnitReader(joins_spaces=has_spaces, max_types=inf)("\n".join(table.texts()))
         if not len(units.starts):
             raise InputError("The tokenizer has nothing to learn from. Give it Docs of gold words.")
-        begins = np.isin(units.starts, np.concatenate(word_starts))
+        begins = np.isin(units.starts, table.char_bounds[0][words] + table.doc_of(words))
         types, known = np.zeros(len(begins), np.int64), np.ones(len(begins), bool)
         return self.trainer.fit(label_spans(units.sentences, ["word"], types, begins, known))
 
@@ -53,7 +47,7 @@ class LearntTokenizer(Learner[TagModel]):
         assert isinstance(model, LinearModel)
         super()._use(model)
         self._spans = SpanLabels(model.labels)
-        self._units = UnitReader("gap" in model.extractor.annotations, model.max_cached_words)
+        self._units = UnitReader("gap" in model.extractor.annotations, MAX_STRINGS)
 
     def _word_bounds(self, text: str) -> Iterable[tuple[int, int]]:
         with self.lock:

@@ -12,19 +12,18 @@ from ..grammar.builtin import BUILTIN, builtin_name
 from ..grammar.engine import Grammar
 from ..grammar.languages import head_side
 from ..grammar.syntax import Rule
-from ..models.tagsets import UPOS
-from .base import Component, Scorer
-from .batch import Batch
-from .chunk_writer import ChunkWriter, chunks_by_doc
-from .grammar_reader import GrammarReader
+from ..text.table import Annotation, Table
+from ..text.tagsets import UPOS
+from .base import Scorer, TableComponent
+from .chunker import ChunkOutput
 
 
-class RegexChunker(Component):
+class RegexChunker(TableComponent):
     """Writes the chunks of a grammar to `doc.spans[spans_key]` and `doc.noun_chunks`.
 
     grammar: its text, or the name of a built-in one; by default, the one for the language.
     attr, loop: as for `Grammar`.
-    spans_key, noun_chunks, head: as for `ChunkWriter`.
+    spans_key, noun_chunks, head: as for `ChunkOutput`.
     """
 
     def __init__(
@@ -53,9 +52,9 @@ class RegexChunker(Component):
         if head is None and grammar in BUILTIN and grammar != usual:
             head = "first" if grammar == "adjective_after" else "last"
         self.cfg = {"spans_key": spans_key}
-        self._read = GrammarReader(name, self.grammar.needs)
-        self._writer = ChunkWriter(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
-        self._writer.set_labels(self.grammar.labels)
+        self.reads = self.grammar.needs
+        self._output = ChunkOutput(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
+        self._output.set_labels(self.grammar.labels)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -72,16 +71,22 @@ class RegexChunker(Component):
                 stacklevel=2,
             )
 
-    def _find(self, docs: list[Doc]) -> tuple[Batch, np.ndarray]:
-        batch, columns = self._read(docs)
-        return batch, self.grammar.find(batch.sentences, columns)
+    def _find(self, table: Table) -> np.ndarray:
+        other = "POS" if self.grammar.attr == "TAG" else "TAG"
+        remedy = f'. For a grammar written for token.{other.lower()}_, set attr="{other}"'
+        self._require(table, self.reads, remedy)
+        return self.grammar.find(table.phrase_sentences(self.reads))
 
-    def annotate(self, docs: list[Doc]) -> None:
-        self._writer.write(*self._find(docs))
+    def annotate(self, table: Table) -> Annotation:
+        return self._output(table, self._find(table))
 
     def explain(self, doc: Doc) -> list[tuple[Span, Rule]]:
         """Each chunk, with the rule that made it or last changed it. The Doc is left as it is."""
         with self.lock:
-            (chunks,) = chunks_by_doc(*self._find([doc]))
-        labels, rules = self.grammar.labels, self.grammar.rules
-        return [(Span(doc, start, end, labels[i]), rules[rule]) for start, end, i, rule in chunks]
+            table = self.read([doc])
+            chunks = self._find(table).tolist()
+        labels, rules, rows = self.grammar.labels, self.grammar.rules, table.word_rows.tolist()
+        return [
+            (Span(doc, rows[start], rows[end - 1] + 1, labels[label]), rules[rule])
+            for start, end, label, rule in chunks
+        ]

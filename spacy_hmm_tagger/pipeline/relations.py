@@ -7,16 +7,15 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from ..bridge.chunks import get_spans
 from ..errors import InputError
 from ..grammar.relations import RelationPattern
-from .base import Component
-from .batch import Batch
-from .chunks import HEAD, get_spans, set_spans
-from .grammar_reader import GrammarReader
+from ..text.sentences import Sentences
+from ..text.spans import RELATIONS_KEY, Phrase
+from ..text.strings import Column
+from ..text.table import Annotation, Table
+from .base import TableComponent
 
-# The group holds each relation's subject and then its object, with its label as their `id_`.
-# Unlike user data, a span group is always saved, and moves with its words.
-RELATIONS_KEY = "relations"
 MAX_PATTERNS = 1000
 
 
@@ -29,7 +28,7 @@ class Relation(NamedTuple):
 
 
 def get_relations(doc: Doc) -> list[Relation]:
-    """The getter of `doc._.relations`."""
+    """The getter of `doc._.relations`. Unlike user data, a span group moves with its words."""
     if RELATIONS_KEY not in doc.spans:
         return []
     spans = get_spans(doc, RELATIONS_KEY, with_heads=True)
@@ -46,17 +45,7 @@ def _register_extension() -> None:
         )
 
 
-class _Candidate(NamedTuple):
-    """An entity or a chunk; `start` and `end` count the batch's words."""
-
-    start: int
-    end: int
-    label: str
-    doc_index: int
-    span: Span
-
-
-class RelationFinder(Component):
+class RelationFinder(TableComponent):
     """Sets `doc._.relations`, from `doc.ents` and the chunks in `doc.spans[spans_key]`."""
 
     def __init__(
@@ -68,82 +57,69 @@ class RelationFinder(Component):
         self._patterns = [RelationPattern(pattern) for pattern in patterns]
         self._spans_key = spans_key
         self._needs = sorted({need for pattern in self._patterns for need in pattern.needs})
-        self._read = GrammarReader(name, self._needs)
+        self.reads, self.reads_spans = (*self._needs, "ent_iob", "ent_type"), (spans_key,)
         _register_extension()
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted({pattern.label for pattern in self._patterns}))
 
-    def annotate(self, docs: list[Doc]) -> None:
+    def annotate_docs(self, docs: list[Doc]) -> None:
         _register_extension()  # this may be a pickled copy in a new process
-        batch, columns = self._read(docs)
-        candidates = self._candidates(batch) if self._patterns else []
-        found: list[list[tuple[str, Span, Span]]] = [[] for _ in docs]
+        super().annotate_docs(docs)
+
+    def annotate(self, table: Table) -> Annotation:
+        self._require(table, self._needs)
+        sentences = table.phrase_sentences(self._needs)
+        candidates = self._candidates(table, sentences) if self._patterns else []
+        found: dict[tuple[int, int, str], tuple[Phrase, Phrase]] = {}
         for pattern in self._patterns:
-            own_columns = [columns[self._needs.index(need)] for need in pattern.needs]
-            for first, second in _pairs(pattern, batch, own_columns, candidates):
+            for first, second in _pairs(pattern, sentences, candidates):
                 subject, obj = (second, first) if pattern.object_first else (first, second)
-                found[first.doc_index].append((pattern.label, subject.span, obj.span))
-        for doc, relations in zip(docs, found):
-            self._write(doc, relations)
+                found[subject[0], obj[0], pattern.label] = subject, obj
+        ends = [(*end, key[2]) for key in sorted(found) for end in found[key]]
+        starts, stops, labels, names = zip(*ends) if ends else ((),) * 4
+        bounds = np.array([starts, stops], np.int64)
+        spans = table.spans_of_words(bounds[0], bounds[1], Column.of(labels))
+        chunks = table.spans.get(self._spans_key)
+        spans.names, spans.head = Column.of(names), None if chunks is None else chunks.head
+        return Annotation(spans={RELATIONS_KEY: spans})
 
-    def _candidates(self, batch: Batch) -> list[_Candidate]:
-        """The entities and chunks that lie inside a sentence, by start and then longest first."""
-        spans = [(i, span) for i, doc in enumerate(batch.docs) for span in self._spans_of(doc)]
-        shifts = batch.doc_offsets
-        in_tokens = [(shifts[i] + span.start, shifts[i] + span.end) for i, span in spans]
-        bounds = np.searchsorted(batch.positions, np.array(in_tokens, np.int64).reshape(-1, 2))
-        sentences = np.searchsorted(batch.sentences.offsets, bounds - [0, 1], "right")
-        candidates = [
-            _Candidate(start, end, span.label_, i, span)
-            for (i, span), (start, end), (first, last) in zip(
-                spans, bounds.tolist(), sentences.tolist()
-            )
-            if start < end and first == last
-        ]
-        return sorted(candidates, key=lambda candidate: (candidate.start, -candidate.end))
-
-    def _spans_of(self, doc: Doc) -> list[Span]:
-        if self._spans_key in doc.spans:
-            return [*doc.ents, *get_spans(doc, self._spans_key)]
-        if not doc.has_annotation("ENT_IOB"):
+    def _candidates(self, table: Table, sentences: Sentences) -> list[Phrase]:
+        """The entities and chunks inside a sentence, in words; by start, then longest first."""
+        groups = [table.entities]
+        if self._spans_key in table.spans:
+            groups.append(table.spans[self._spans_key])
+        if not (groups[0].in_doc | groups[-1].in_doc)[np.diff(table.doc_offsets) > 0].all():
             raise InputError(
                 f"'{self.name}' relates doc.ents or doc.spans[{self._spans_key!r}], and this Doc "
                 f"has neither. Put a component that finds them ahead of '{self.name}'."
             )
-        return list(doc.ents)
-
-    def _write(self, doc: Doc, relations: list[tuple[str, Span, Span]]) -> None:
-        unique = {
-            (subject.start, obj.start, label): (label, subject, obj)
-            for label, subject, obj in relations
-        }
-        spans = [
-            Span(doc, span.start, span.end, span.label, kb_id=span.kb_id, span_id=label)
-            for label, *ends in (unique[key] for key in sorted(unique))
-            for span in ends
-        ]
-        chunks = doc.spans.get(self._spans_key)
-        set_spans(doc, RELATIONS_KEY, spans, None if chunks is None else chunks.attrs.get(HEAD))
+        candidates: list[Phrase] = []
+        for spans in groups:
+            starts, ends = table.word_bounds(spans)
+            first, last = sentences.offsets.searchsorted([starts, ends - 1], "right")
+            kept = (starts < ends) & (first == last)
+            candidates += zip(starts[kept].tolist(), ends[kept].tolist(), spans.labels.values(kept))
+        return sorted(candidates, key=lambda candidate: (candidate[0], -candidate[1]))
 
 
 def _pairs(
-    pattern: RelationPattern, batch: Batch, columns: list[Any], candidates: list[_Candidate]
-) -> Iterator[tuple[_Candidate, _Candidate]]:
+    pattern: RelationPattern, sentences: Sentences, candidates: list[Phrase]
+) -> Iterator[tuple[Phrase, Phrase]]:
     """The pattern's matches. Of overlapping spans it sees the first and longest."""
-    pieces: list[dict[str, _Candidate]] = []  # an entity and a chunk may cover the same words
     bounds: list[tuple[int, int]] = []
-    for candidate in candidates:
-        if candidate.label in pattern.span_labels:
-            if not bounds or candidate.start >= bounds[-1][1]:
-                bounds.append(candidate[:2])
-                pieces.append({})
-            if candidate[:2] == bounds[-1]:
-                pieces[-1].setdefault(candidate.label, candidate)
-    if len(pieces) < 2:
+    labels: list[set[str]] = []  # an entity and a chunk may cover the same words
+    for start, end, label in candidates:
+        if label in pattern.span_labels:
+            if not bounds or start >= bounds[-1][1]:
+                bounds.append((start, end))
+                labels.append(set())
+            if (start, end) == bounds[-1]:
+                labels[-1].add(label)
+    if len(bounds) < 2:
         return
-    for i, j in pattern.find_pairs(batch.sentences, columns, np.array(bounds), pieces).tolist():
-        first = next(pieces[i][label] for label in pattern.first_labels if label in pieces[i])
-        second = next(pieces[j][label] for label in pattern.second_labels if label in pieces[j])
-        yield first, second
+    for i, j in pattern.find_pairs(sentences, np.array(bounds), labels).tolist():
+        first = next(label for label in pattern.first_labels if label in labels[i])
+        second = next(label for label in pattern.second_labels if label in labels[j])
+        yield (*bounds[i], first), (*bounds[j], second)

@@ -1,25 +1,27 @@
 """The tagger component, which holds any of the tagging models."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import POS, TAG
-from spacy.strings import StringStore, get_string_id
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..errors import check_flag, check_range
+from ..models.gold_tags import gold_tags, table_of_pairs
 from ..models.guide import guided_n_best, guided_pins, guided_probabilities
 from ..models.tagging import Label, Pins, TagModel, TagTrainer
-from ..models.tagsets import check_pos
-from .base import LearningComponent, Scorer
-from .batch import Batch, Batcher, write_columns
-from .gold_tags import read_gold_tags
+from ..text.combinations import combinations
+from ..text.sentences import Sentences
+from ..text.strings import Column, annotation_strings
+from ..text.table import Annotation, Table
+from ..text.tagsets import check_pos
+from .base import LearningComponent, Scorer, keeping_existing
 
 SPACE_LABEL: Label = ("_SP", "SPACE")
 MAX_N_BEST = 10_000
-_WRITES = [TAG, POS]
+_WRITES = ("tag", "pos")
 
 
 class Tagging(NamedTuple):
@@ -38,6 +40,7 @@ class Tagger(LearningComponent[TagModel]):
     """
 
     trainer: TagTrainer
+    learns_from = _WRITES
 
     def __init__(
         self,
@@ -57,11 +60,18 @@ class Tagger(LearningComponent[TagModel]):
             self._refuse_with_pretrained("tag_map")
         self._overwrite = overwrite
         self.tag_map = tag_map
+        self.reads = () if overwrite else _WRITES
 
-    def _learn(self, docs: Iterable[Any]) -> TagModel:
-        tags, pos = read_gold_tags(docs, self.tag_map, self.name)
+    def _read_gold(self, docs: Iterable[Any]) -> Table:
+        items = iter(docs)
+        first = list(islice(items, 1))
+        read = super()._read_gold if first and isinstance(first[0], Doc) else table_of_pairs
+        return read(chain(first, items))
+
+    def _learn(self, table: Table) -> TagModel:
+        tags, pos = gold_tags(table, self.tag_map, self.name)
         model = self.trainer.fit(tags)
-        model.guide = pos and self.trainer.fit(pos)
+        model.guide = self.trainer.fit(pos) if pos else None
         return model
 
     def _labels_of(self, model: TagModel) -> tuple[str, ...]:
@@ -72,69 +82,40 @@ class Tagger(LearningComponent[TagModel]):
             check_pos({tag: pos}, f"The model of '{self.name}'")
         super()._use(model)
         # Whitespace comes last, so that a label index of -1 means whitespace.
-        self._outputs = [*model.labels, SPACE_LABEL]
-        ids = [[get_string_id(tag), get_string_id(pos)] for tag, pos in self._outputs]
-        self._output_ids = np.array(ids, np.uint64).T.copy()
-        self._batcher = Batcher(
-            () if self._overwrite else _WRITES, max_words=model.max_cached_words
-        )
+        halves = zip(*model.labels, SPACE_LABEL)
+        self._outputs = [Column.of(half, annotation_strings()) for half in halves]
 
-    def read(self, docs: Sequence[Doc]) -> tuple[TagModel, Batch, Pins | None]:
-        """The model, and the Docs as it sees them. Hold `lock` while using the result."""
-        model, batch, pins = self._read_docs(docs)
-        return model, batch, guided_pins(model, batch.sentences, pins)
+    def model_input(self, table: Table) -> tuple[Sentences, Pins | None]:
+        """The table as the model sees it."""
+        return table.sentences, guided_pins(self.learnt, table.sentences, self._pins(table))
 
-    def _read_docs(self, docs: Sequence[Doc]) -> tuple[TagModel, Batch, Pins | None]:
-        model = self.learnt
-        batch = self._batcher(docs)
-        return model, batch, None if self._overwrite else self._pins(batch)
-
-    def _pins(self, batch: Batch) -> Pins | None:
+    def _pins(self, table: Table) -> Pins | None:
         """Allow a word that has a tag, a part of speech or both only the labels that agree."""
-        existing = batch.columns[batch.positions, 2:]
-        pinned = np.flatnonzero(existing.any(axis=1))
-        if not len(pinned):
+        if self._overwrite or not any(map(table.has, _WRITES)):
             return None
-        pairs, pair_of_word = np.unique(existing[pinned], axis=0, return_inverse=True)
-        allowed = np.ones((len(pairs), len(self._outputs) - 1), bool)
-        for column in range(len(_WRITES)):
-            agreeing = allowed & (pairs[:, column, None] == self._output_ids[column, :-1])
+        pairs, pair_of_word = combinations(*map(table.of_words, _WRITES))
+        allowed = np.ones((len(pairs), len(self.learnt.labels)), bool)
+        for given, ours in zip(np.array(pairs).T, np.array(self.learnt.labels).T):
+            agreeing = allowed & (given[:, None] == ours)
             # A value that the model does not know constrains nothing.
-            known = agreeing.any(axis=1) & (pairs[:, column] != 0)
+            known = agreeing.any(axis=1) & (given != "")
             allowed[known] = agreeing[known]
-        rows = np.full(len(existing), -1, np.int32)
-        row_of_pair = np.where(allowed.all(axis=1), -1, np.arange(len(pairs)))
-        rows[pinned] = row_of_pair[pair_of_word.ravel()]
-        return Pins(rows, allowed)
+        row_of_pair = np.where(allowed.all(axis=1), -1, np.arange(len(pairs), dtype=np.int32))
+        return Pins(row_of_pair[pair_of_word], allowed)
 
-    def annotate(self, docs: list[Doc]) -> None:
-        model, batch, pins = self.read(docs)
-        labels = _per_token(batch, model.predict(batch.sentences, pins))
-        columns = self._columns(batch, labels)
-        # Each time: the Vocab may be another pipeline's, or may have left a memory zone.
-        strings = docs[0].vocab.strings
-        tag_ids = columns[:, 0] if len(labels) < len(self._outputs) else self._output_ids[0]
-        if not all(map(strings.__contains__, tag_ids.tolist())):
-            self._add_tags(strings)
-        write_columns(docs, batch.doc_offsets, _WRITES, columns)
+    def annotate(self, table: Table) -> Annotation:
+        return Annotation(self._columns(table, self.learnt.predict(*self.model_input(table))))
 
-    def _add_tags(self, strings: StringStore) -> None:
-        for tag, _ in self._outputs:
-            strings.add(tag)
-
-    def _columns(self, batch: Batch, labels: np.ndarray) -> np.ndarray:
-        # Column by column in memory, which is how `from_array` reads it.
-        columns = self._output_ids.take(labels, axis=1).T
-        if self._overwrite:
-            return columns
-        existing = batch.columns[:, 2:]
-        return np.where(existing, existing, columns)
+    def _columns(self, table: Table, word_labels: np.ndarray) -> dict[str, Column]:
+        labels = table.spread(word_labels, -1)
+        columns = {name: output.take(labels) for name, output in zip(_WRITES, self._outputs)}
+        return columns if self._overwrite else keeping_existing(table, columns)
 
     def probabilities(self, doc: Doc | Span) -> np.ndarray:
         """Each token's distribution over `labels`, (len(doc), len(labels))."""
         with self.lock:
-            model, batch, pins = self._read_docs([_as_doc(doc, self.vocab)])
-            by_label = guided_probabilities(model, batch.sentences, pins)
+            model, table = self.learnt, self.read([_as_doc(doc, self.vocab)])
+            by_label = guided_probabilities(model, table.sentences, self._pins(table))
             tags = self.labels
         column_of = {tag: column for column, tag in enumerate(tags)}
         by_tag = np.zeros((len(by_label), len(tags)))
@@ -146,34 +127,21 @@ class Tagger(LearningComponent[TagModel]):
                 by_tag[:, real] += by_label[:, label, None] / len(real)
         result = np.zeros((len(doc), len(tags)))
         result[:, column_of[SPACE_LABEL[0]]] = 1
-        result[batch.positions] = by_tag
+        result[table.word_rows] = by_tag
         return result
 
     def n_best(self, sentence: Doc | Span | Sequence[str], n: int) -> list[Tagging]:
         """Up to `n` taggings of a Doc, a Span or a list of words, best first."""
         check_range("n", n, 0, MAX_N_BEST, whole=True)
-        doc = _as_doc(sentence, self.vocab)
-        strings = doc.vocab.strings
+        taggings: dict[Any, Tagging] = {}
         with self.lock:
-            model, batch, pins = self._read_docs([doc])
-            paths = guided_n_best(model, batch.sentences, n, pins) if n else []
-            self._add_tags(strings)
-            taggings: dict[bytes, Tagging] = {}
+            model, table = self.learnt, self.read([_as_doc(sentence, self.vocab)])
+            paths = guided_n_best(model, table.sentences, n, self._pins(table)) if n else []
             for labels, log_probability in paths:
-                columns = self._columns(batch, _per_token(batch, labels))
-                tags, pos = ([strings[key] for key in column] for column in columns.T.tolist())
+                tags, pos = (column.values() for column in self._columns(table, labels).values())
                 # Paths that differ only under a pin unknown to the model look the same.
-                taggings.setdefault(columns.tobytes(), Tagging(tags, pos, log_probability))
+                taggings.setdefault((*tags, *pos), Tagging(tags, pos, log_probability))
         return list(taggings.values())
-
-
-def _per_token(batch: Batch, word_labels: np.ndarray) -> np.ndarray:
-    """Spread the words' labels over all tokens, with -1 for whitespace."""
-    if len(word_labels) == len(batch.columns):
-        return word_labels
-    labels = np.full(len(batch.columns), -1, np.int32)
-    labels[batch.positions] = word_labels
-    return labels
 
 
 def _as_doc(text: Doc | Span | Sequence[str], vocab: Vocab) -> Doc:

@@ -33,7 +33,7 @@ def score_cats(
     **_: Any,
 ) -> dict[str, Any]:
     """spaCy's `cats_*` scores, on the texts that training would have learnt from."""
-    from ..pipeline.gold_cats import true_labels
+    from ..models.classifiers.gold import true_labels
 
     chosen = labels if has_chosen_labels else None
     annotated = [

@@ -70,7 +70,7 @@ def make_chunk_merger(
 
 @registry.scorers(CHUNK_SCORER)
 def make_chunk_scorer() -> Callable:
-    from ..pipeline.chunk_writer import score_chunks
+    from ..pipeline.chunker import score_chunks
 
     return score_chunks
 

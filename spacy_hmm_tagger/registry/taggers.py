@@ -42,9 +42,9 @@ def make_tagger(
     tag_map: dict[str, str] | None,
     scorer: Callable | None,
 ) -> Callable:
+    from ..bridge.vectors import VocabVectors
     from ..models.tagging import TagTrainer
     from ..pipeline.tagger import Tagger
-    from ..pipeline.vectors import VocabVectors
 
     trainer = check_model(name, model, TagTrainer)
     kept = {}

@@ -11,9 +11,9 @@ from ..analysis.glosses import glosses, label_glosses
 from ..corpora import doc_to_dict
 from ..errors import InputError
 from ..grammar.syntax import GrammarError
-from ..models.tagsets import UPOS
 from ..pipeline.regex_chunker import RegexChunker
 from ..pipeline.tagger import Tagger
+from ..text.tagsets import UPOS
 
 # More than a browser can redraw at each key.
 MAX_CHARACTERS = 50_000

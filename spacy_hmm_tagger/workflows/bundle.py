@@ -9,7 +9,7 @@ import spacy
 
 from ..corpora import read_docs
 from ..errors import InputError
-from ..pipeline.pretrained import write_bundled
+from ..models.pretrained import write_bundled
 from ..registry.short_names import full_name
 from .contacts import without_contacts
 

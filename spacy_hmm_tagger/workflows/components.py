@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..bridge.reading import read_corpus
 from ..errors import InputError
+from ..grammar.word_order import grammar_for
 from ..pipeline.tagger import Tagger
-from ..pipeline.word_order import grammar_for
 from ..registry.rows import FACTORIES
 from ..registry.short_names import full_name
 from .gold import not_annotated
@@ -182,7 +183,7 @@ def _suit_grammar(
         if isinstance(component, Tagger):
             component(sample)
     if _holds([sample], "POS"):
-        grammar = grammar_for([sample], sample.lang_)
+        grammar = grammar_for(read_corpus([sample], ["pos"]), sample.lang_)
         nlp.replace_pipe(
             part.name, full_name(part.factory), config={**part.config, "grammar": grammar}
         )

@@ -11,9 +11,9 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ..analysis.scores import score
+from ..bridge.chunks import set_chunks
 from ..corpora import read_docs, unannotated
 from ..errors import InputError, check_range
-from ..pipeline.chunks import set_chunks
 from ..progress import track
 from .components import DEFAULT_TAGGER, Note, check_factories, fit_components, teachable
 from .holdout import count_sentences, hold_out

@@ -10,10 +10,10 @@ import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
+from ..bridge.chunks import get_chunks, set_chunks
 from ..errors import InputError
+from ..models.classifiers.gold import true_labels
 from ..pipeline.batch import Batcher
-from ..pipeline.chunks import get_chunks, set_chunks
-from ..pipeline.gold_cats import true_labels
 
 _SENTENCES_PER_DOC = 10
 _COPIED = [TAG, POS, LEMMA, MORPH, ENT_IOB, ENT_TYPE, SENT_START]

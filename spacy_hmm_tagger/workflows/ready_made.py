@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
 from ..errors import InputError
-from ..pipeline.pretrained import BUNDLED
+from ..models.pretrained import BUNDLED
 from ..registry.short_names import full_name
 from ..registry.tokenizers import FAST_TOKENIZER
 

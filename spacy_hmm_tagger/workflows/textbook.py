@@ -14,10 +14,10 @@ from spacy.util import load_config, load_model_from_config
 
 from ..analysis.outcomes import prf
 from ..analysis.scores import score
+from ..bridge.chunks import get_chunks
 from ..corpora import read_docs
 from ..errors import InputError
 from ..pipeline.base import LearningComponent
-from ..pipeline.chunks import get_chunks
 
 CONFIGS = Path("configs", "textbook")
 TOLERANCE = 0.5  # the points by which a figure may fall short of the published one

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 
 from ..analysis.scores import score
 from ..errors import InputError
+from ..models.classifiers.gold import true_labels
 from ..pipeline.classifier import TextClassifier
-from ..pipeline.gold_cats import true_labels
 from .components import Note, check_factories, fit_components, has_gold_words
 from .gold import read_gold
 from .holdout import hold_out

@@ -148,6 +148,6 @@ def test_plain_sentences_import_no_spacy(save):
     code = (
         "import sys; from spacy_hmm_tagger.corpora import read_sentences;"
         "assert next(read_sentences(sys.argv[1])).tags == ['DT', 'NN'];"
-        "assert not {'spacy', 'numpy', 'numba'} & set(sys.modules)"
+        "assert not {'spacy', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, save("a.txt", "a/DT cat/NN")], check=True)

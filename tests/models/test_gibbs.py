@@ -7,9 +7,9 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger.errors import InputError
-from spacy_hmm_tagger.features.sentences import Sentences
 from spacy_hmm_tagger.models.gibbs import BACKOFF_WEIGHT
 from spacy_hmm_tagger.models.tagging import Pins
+from spacy_hmm_tagger.text.sentences import Sentences
 
 
 def make_corpus():

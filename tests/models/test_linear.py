@@ -5,11 +5,11 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger import InputError, read_docs, register_feature
-from spacy_hmm_tagger.features.sentences import Sentences
+from spacy_hmm_tagger.models.gold_tags import read_gold_tags
 from spacy_hmm_tagger.models.linear.crf import CRF
 from spacy_hmm_tagger.models.linear.descent import Descent
 from spacy_hmm_tagger.models.linear.memm import MEMM
-from spacy_hmm_tagger.pipeline.gold_tags import read_gold_tags
+from spacy_hmm_tagger.text.sentences import Sentences
 
 CORPUS = [
     [("Owls", "NNS"), ("hunt", "VBP")],

@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_hmm_tagger import write_docs
-from spacy_hmm_tagger.pipeline.chunks import chunker_keys
+from spacy_hmm_tagger.bridge.chunks import chunker_keys
 
 TEXT = "The old ferry left a wake behind it as we slept on and on."
 POS = "DET ADJ NOUN VERB DET NOUN ADP PRON SCONJ PRON VERB ADV CCONJ ADV PUNCT".split()

@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_hmm_tagger import InputError, load, read_docs, serialize
-from spacy_hmm_tagger.pipeline import lemmatizer
 
 
 def gold(nlp, text):
@@ -134,11 +133,11 @@ def test_cached_lemmas_outlive_a_memory_zone_and_reach_another_vocab(english):
 
 
 def test_the_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(lemmatizer, "MAX_CACHED", 50)
+    monkeypatch.setattr("spacy_hmm_tagger.text.combinations.MAX_STRINGS", 50)
     nlp = fitted(SMALL)
     for i in range(300):
         assert lemmas(nlp, f"cats/NOUN x{i}ked/VERB") == f"cat x{i}k"
-    assert len(nlp.get_pipe("lookup_lemmatizer")._cache._lemmas) <= 52
+    assert len(nlp.get_pipe("lookup_lemmatizer")._lemmas._strings) <= 53
 
 
 def test_refitting_forgets_cached_lemmas():

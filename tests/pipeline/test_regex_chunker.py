@@ -9,8 +9,9 @@ from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.training import Example
 
 from spacy_hmm_tagger import InputError, install_noun_chunks
-from spacy_hmm_tagger.pipeline.chunks import get_chunks, head_word, set_chunks
-from spacy_hmm_tagger.pipeline.word_order import grammar_for
+from spacy_hmm_tagger.bridge.chunks import get_chunks, head_word, set_chunks
+from spacy_hmm_tagger.bridge.reading import read_corpus
+from spacy_hmm_tagger.grammar.word_order import grammar_for
 
 FERRY = "the/DT old/JJ ferry/NN left/VBD a/DT wake/NN"
 PENN = "NP: {<DT>?<JJ>*<NN>+}"
@@ -296,10 +297,10 @@ def test_merge_chunks_needs_a_chunker():
 
 def test_the_corpus_decides_the_order_of_adjective_and_noun(english):
     after, before = (tagged(english, t) for t in ("a/NOUN b/ADJ", "b/ADJ a/NOUN"))
-    assert grammar_for([after] * 9 + [before], "xx") == "adjective_after"
-    assert grammar_for([after] + [before] * 9, "it") == "adjective_before"
-    assert grammar_for([], "it") == "adjective_after"
-    assert grammar_for([before] * 9, "en") == "english"
+    assert grammar_for(read_corpus([after] * 9 + [before], ["pos"]), "xx") == "adjective_after"
+    assert grammar_for(read_corpus([after] + [before] * 9, ["pos"]), "it") == "adjective_before"
+    assert grammar_for(read_corpus([], ["pos"]), "it") == "adjective_after"
+    assert grammar_for(read_corpus([before] * 9, ["pos"]), "en") == "english"
 
 
 def test_edits_to_the_group_are_seen():

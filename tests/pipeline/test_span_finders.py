@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
 from spacy_hmm_tagger import InputError, read_docs
-from spacy_hmm_tagger.features.sentences import Sentences
 from spacy_hmm_tagger.models.spans import OUTSIDE, SpanLabels
+from spacy_hmm_tagger.text.sentences import Sentences
 
 LABELS = sorted([OUTSIDE, *((f"{place}-{name}", name) for name in "XY" for place in "BILU")])
 
@@ -112,6 +112,6 @@ def test_blocked_tokens_stay_out(ner):
 def test_the_decoder_takes_only_legal_steps(sample):
     nlp = spacy.blank("en")
     chunker = nlp.add_pipe("crf_chunker").fit(read_docs(sample / "dev.conllu", nlp))
-    model, batch = chunker.read(list(read_docs(sample / "train.conllu", nlp)))
-    places = "".join(model.labels[i][0][0] for i in model.predict(batch.sentences))
+    model, table = chunker.learnt, chunker.read(list(read_docs(sample / "train.conllu", nlp)))
+    places = "".join(model.labels[i][0][0] for i in model.predict(*chunker.model_input(table)))
     assert not places.replace("I", "").replace("BL", "").replace("U", "").replace("O", "")

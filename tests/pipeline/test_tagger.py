@@ -8,8 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_hmm_tagger import InputError, read_docs
-from spacy_hmm_tagger.features.table import StringTable
-from spacy_hmm_tagger.pipeline.batch import Batcher
+from spacy_hmm_tagger.bridge.reading import DocReader
 from spacy_hmm_tagger.registry.taggers import TAGGERS
 
 OWLS = [[("Owls", "NNS"), ("hunt", "VBP")]]
@@ -248,10 +247,9 @@ def test_caches_start_again_once_they_are_full(bundled):
     tagger = pickle.loads(pickle.dumps(bundled.get_pipe("tagger")))
     texts = [f"The snorfle{i} was glorping{i}ly" for i in range(300)]
     expected = [tags(bundled(text)) for text in texts]
-    tagger.learnt  # noqa: B018
-    tagger._batcher._table = table = StringTable(50)
+    tagger._reader = DocReader(max_strings=50)
     assert [tags(tagger(bundled.make_doc(text))) for text in texts] == expected
-    assert len(table.strings) < 60
+    assert len(tagger.read([bundled.make_doc("The")]).text.strings) < 60
 
 
 @pytest.mark.parametrize(
@@ -267,7 +265,7 @@ def test_sentences_are_the_docs_own_or_end_at_full_stops_and_blank_lines(text, o
     doc = spacy.blank("en")(text)
     if own:
         doc[own + 1].is_sent_start = True
-    found = Batcher()([doc]).sentences
+    found = DocReader().read([doc]).sentences
     sentences = np.split(found.ids, found.offsets[1:])[:-1]
     assert [" ".join(found.words[i] for i in ids) for ids in sentences] == expected
 

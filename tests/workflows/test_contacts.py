@@ -8,8 +8,8 @@ import srsly
 from spacy.tokens import Doc
 
 from spacy_hmm_tagger import load, read_docs
-from spacy_hmm_tagger.pipeline.chunks import get_chunks
-from spacy_hmm_tagger.pipeline.pretrained import BUNDLED
+from spacy_hmm_tagger.bridge.chunks import get_chunks
+from spacy_hmm_tagger.models.pretrained import BUNDLED
 from spacy_hmm_tagger.workflows.contacts import without_contacts
 
 CONTACT = re.compile(r"\w@\w|\d{3}\W\d{4}|\d{7}")

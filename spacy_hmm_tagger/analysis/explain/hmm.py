@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...features.sentences import number
 from ...models.gibbs import GibbsModel
 from ...models.hmm import HiddenMarkovModel
 from ...models.tagging import TagModel
+from ...text.strings import Column
 from ..tables import Figure, Table
 
 _SHOWN = 5
@@ -53,7 +53,7 @@ def hmm_probabilities(model: TagModel) -> HMMProbabilities:
         words[tag][word] += count
     totals = {tag: counts.total() for tag, counts in words.items()}
     tags = sorted(totals, key=lambda tag: -totals[tag])
-    tag_of_label = number([*tags, *(tag for tag, _ in hmm.labels)])[1][len(tags) :]
+    tag_of_label = Column.of([*tags, *(tag for tag, _ in hmm.labels)])[1][len(tags) :]
     tag_of = np.append(tag_of_label[hmm.transitions.label_of], len(tags))
     pooling = np.eye(len(tags) + 1, dtype=np.float32)[tag_of]
     # The first rows are those that follow one state; the last of them starts a sentence.

@@ -7,9 +7,10 @@ from math import ceil
 
 import numpy as np
 
-from ...features.sentences import Sentences
 from ...models.linear.model import LinearModel
 from ...models.tagging import Label
+from ...text.sentences import Sentences
+from ...text.strings import Column
 from ..tables import Figure, Table
 
 _MIN_PROBES = 20_000
@@ -72,7 +73,9 @@ def _probes(model: LinearModel, tags: Sequence[Label]) -> Sentences:
     offsets = np.append(np.arange(0, len(ids), _PROBE_SENTENCE), len(ids))
     columns = zip(*(tags or [("", "")]))
     drawn = random.integers(max(len(tags), 1), size=len(ids), dtype=np.int32)
-    annotations = {name: (list(column), drawn) for name, column in zip(("tag", "pos"), columns)}
+    annotations = {
+        name: Column.of(column).take(drawn) for name, column in zip(("tag", "pos"), columns)
+    }
     return Sentences(words, ids, offsets, annotations)
 
 
@@ -87,6 +90,6 @@ def _feature_name(model: LinearModel, probes: Sentences, word: int, template: in
     first = word - word % _PROBE_SENTENCE
     part = slice(first, first + _PROBE_SENTENCE)
     ids = probes.ids[part]
-    others = {name: (strings, index[part]) for name, (strings, index) in probes.annotations.items()}
+    others = {name: column.take(part) for name, column in probes.annotations.items()}
     sentence = Sentences(probes.words, ids, np.array([0, len(ids)]), others)
     return model.extractor.names(sentence)[word - first][template]

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import log
 
-from ...features.sentences import Sentences
 from ...features.spelling import lower
 from ...models.tagging import TagModel
+from ...text.sentences import Sentences
 from ..tables import Table, count, percent
 from .hmm import emission_counts, hmm_of
 

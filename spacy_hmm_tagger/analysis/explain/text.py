@@ -48,8 +48,8 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Table]:
                 tables += _tagger_tables(name, component, doc)
         elif isinstance(component, SpanFinder):
             with component.lock:
-                model, batch = component.read([doc])
-                tables.append(_reason_table(name, model, Choice.of(model, batch.sentences, None)))
+                model, seen = component.learnt, component.model_input(component.read([doc]))
+                tables.append(_reason_table(name, model, Choice.of(model, *seen)))
         elif isinstance(component, Lemmatizer):
             tables.append(lemma_table(name, component.learnt, doc))
         elif isinstance(component, RegexChunker):
@@ -76,8 +76,8 @@ def _ranked_tags(model: TagModel, probabilities: np.ndarray) -> list[tuple[str, 
 
 
 def _tagger_tables(name: str, tagger: Tagger, doc: Doc) -> Iterator[Table]:
-    model, batch, pins = tagger.read([doc])
-    choice = Choice.of(model, batch.sentences, pins)
+    model, (sentences, pins) = tagger.learnt, tagger.model_input(tagger.read([doc]))
+    choice = Choice.of(model, sentences, pins)
     meanings, rows = label_glosses(model.labels), []
     for word, winner, probabilities in zip(choice.words, choice.winners, choice.probabilities):
         tag = model.labels[winner][0] or "_"
@@ -94,7 +94,7 @@ def _tagger_tables(name: str, tagger: Tagger, doc: Doc) -> Iterator[Table]:
     if isinstance(model, HiddenMarkovModel) or (
         isinstance(model, LinearModel) and model.decoding.search == "viterbi"
     ):
-        yield viterbi_table(name, model, batch.sentences, pins)
+        yield viterbi_table(name, model, sentences, pins)
 
 
 def _reason_table(name: str, model: TagModel, choice: Choice) -> Table:

@@ -9,12 +9,12 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ...bridge.reading import in_batches
 from ...errors import InputError, check_range
-from ...features.sentences import number
-from ...pipeline.batch import in_batches
 from ...pipeline.classifier import TextClassifier
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
+from ...text.strings import Column
 from ..tables import Cell, Excerpt, Table, percent
 
 _SLICE_WORDS = 2000
@@ -66,14 +66,12 @@ def least_certain(
 def _sentence_doubts(asked: Tagger | SpanFinder, docs: list[Doc], limit: float) -> Iterator[Doubt]:
     """Those with a probability up to `limit`; only they are worth spelling out."""
     with asked.lock:
-        if isinstance(asked, Tagger):
-            model, batch, pins = asked.read(docs)
-        else:
-            (model, batch), pins = asked.read(docs), None
-        index, tag_of = number(tag for tag, _ in model.labels)
+        model, batch = asked.learnt, asked.read(docs)
+        sentences, pins = asked.model_input(batch)
+        index, tag_of = Column.of(tag for tag, _ in model.labels)
         tags, order = list(index), np.argsort(tag_of, kind="stable")
         firsts = np.searchsorted(tag_of[order], np.arange(len(tags)))
-        for words, part in batch.sentences.slices(_SLICE_WORDS):
+        for words, part in sentences.slices(_SLICE_WORDS):
             by_label = model.probabilities(part, pins and pins.part(words))
             table = np.add.reduceat(by_label[:, order], firsts, axis=1)
             certainty = table.max(axis=1)
@@ -81,7 +79,7 @@ def _sentence_doubts(asked: Tagger | SpanFinder, docs: list[Doc], limit: float) 
                 weakest = first + certainty[first:last].argmin()
                 if certainty[weakest] > limit:
                     continue
-                tokens = batch.positions[words][[first, weakest, last - 1]]
+                tokens = batch.word_rows[words][[first, weakest, last - 1]]
                 i = np.searchsorted(batch.doc_offsets, tokens[0], "right") - 1
                 start, word, end = (tokens - batch.doc_offsets[i]).tolist()
                 sentence, token = docs[i][start : end + 1], docs[i][word]

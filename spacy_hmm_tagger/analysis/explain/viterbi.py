@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from ... import kernels
-from ...features.sentences import Sentences
 from ...models.lattice import Lattice, LatticeModel
 from ...models.tagging import Pins
+from ...text.sentences import Sentences
 from ..tables import Figure, Table
 
 _NODES_PER_WORD = 3

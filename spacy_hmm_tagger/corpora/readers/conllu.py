@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...models.tagsets import SPACY_POS, UPOS
+from ...text.tagsets import SPACY_POS, UPOS
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Piece, Record, cut_blocks

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from ...errors import InputError, check_choice
-from ...models.tagsets import SPACY_POS
+from ...text.tagsets import SPACY_POS
 from ..files import Source, error_at
 from ..labels import SPAN_LABEL, TAG_CODE, UNSET, clean_tags, decode_spans, has_known_tags
 from ..options import Options

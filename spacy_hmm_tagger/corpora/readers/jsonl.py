@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from ...models.tagsets import SPACY_POS
+from ...text.tagsets import SPACY_POS
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Phrase, Piece, Record

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from spacy.tokens import Doc
 
-from ...pipeline.chunks import get_chunks
+from ...bridge.chunks import get_chunks
 from ..misc import parse_misc
 from ..origin import origin_of
 from ..pieces import CHUNKS_KEY, CONLLU

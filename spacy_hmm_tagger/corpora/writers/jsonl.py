@@ -10,10 +10,11 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc, Span
 
+from ...bridge.chunks import get_chunks
 from ...features.table import StringTable
 from ...pipeline.batch import Batch
-from ...pipeline.chunks import get_chunks
-from ...pipeline.relations import RELATIONS_KEY, get_relations
+from ...pipeline.relations import get_relations
+from ...text.spans import RELATIONS_KEY
 from ..pieces import FIELDS, Phrase
 from ..readers.rows import to_json
 from .table import written_cats

@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ...pipeline.chunks import get_spans, head_word
+from ...bridge.chunks import get_spans, head_word
 from ..origin import origin_of
 from ..pieces import CATS_IN_FIELDS, DIALECT, FIELDS
 from ..readers.rows import LABEL_SEPARATOR, find_name, to_json

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ... import kernels
-from ...features.cache import PerWord
-from ...features.sentences import Sentences
 from ...features.spelling import fold
 from ...serialize import Saved
+from ...text.cache import PerWord
+from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..ranked import RankedModel, Rankings
 from ..tagging import (

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...features.sentences import number
+from ...text.strings import Column
+from ...text.tagsets import builtin_tag_map
 from ..tagging import UNLABELLED, Label, LabelledSentences
-from ..tagsets import builtin_tag_map
 from .steps import Step
 
 
@@ -30,7 +30,7 @@ class Table(NamedTuple):
 
 def tag_numbers(labels: list[Label]) -> np.ndarray:
     """A number for each label's tag, int64."""
-    return number(tag for tag, _ in labels)[1]
+    return Column.of(tag for tag, _ in labels).ids.astype(np.int64)
 
 
 def extra_labels(labels: list[Label], steps: list[Step]) -> list[Label]:
@@ -71,8 +71,8 @@ class _Learner:
     def learn(self, step: Step, later: list[Step]) -> Table:
         given = {form: self._label_of_tag[tag] for form, tag in step.given_tags.items()}
         seen: list[Any] = [None, *given, *step.forms(self._words)]  # so None is form 0
-        index, form_of_type = number(seen)
-        forms = form_of_type[1 + len(given) :][self._ids]
+        index, form_of_type = Column.of(seen)
+        forms = form_of_type[1 + len(given) :].astype(np.int64)[self._ids]
         histories = self._histories[step.order - 1]
         keys = forms * self._base**2 + histories
         applies = (forms > 0) & (histories >= 0)
@@ -83,7 +83,10 @@ class _Learner:
             [
                 self._count(keys[counted], self._gold[counted], step.cutoff),
                 np.array(
-                    [(index[form] * self._base**2, label, 1) for form, label in given.items()],
+                    [
+                        (int(index.number([form])[0]) * self._base**2, label, 1)
+                        for form, label in given.items()
+                    ],
                     np.int64,
                 ).reshape(-1, 3),
             ]

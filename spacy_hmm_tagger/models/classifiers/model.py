@@ -8,10 +8,10 @@ import numpy as np
 
 from ... import kernels
 from ...features.bags import Bags, Texts, Vocabulary, make_bags, ngram_keys, word_keys
-from ...features.cache import PerWord
-from ...features.keys import KeyIndex
 from ...features.spelling import fold_case
 from ...serialize import Saved
+from ...text.cache import PerWord
+from ...text.keys import KeyIndex
 from ..base import Model
 from .smoothing import MAX_ALPHA, MIN_ALPHA, Smoothing, no_and_yes
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...features.sentences import number
 from ...features.spelling import UPPER, Spelling
 from ...serialize import Saved
+from ...text.strings import Column
 from ..tagging import MAX_LABELS, UNLABELLED, LabelledSentences
 
 # A state is a label in a *group* of words: these two, then one for each word with its own states.
@@ -137,7 +137,7 @@ def shared_groups(spelling: Spelling, capitals: bool) -> np.ndarray:
 
 def _most_ambiguous(folded: Any, emissions: np.ndarray, n_labels: int, n: int) -> list[str]:
     """The words that most often differ from their commonest label, or are very common."""
-    index, ids = number(folded)
+    index, ids = Column.of(folded)
     table = tally([ids[emissions[:, 0]], emissions[:, 1]], [len(index), n_labels], emissions[:, 2])
     starts = np.searchsorted(table[:, 0], np.arange(len(index)))
     totals = np.add.reduceat(table[:, 2], starts)

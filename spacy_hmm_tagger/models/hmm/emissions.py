@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ... import kernels
-from ...features.cache import PerWord, RaggedPerWord
 from ...features.casing import CaseReader
-from ...features.keys import KeyIndex, combine
-from ...features.sentences import Sentences, number
 from ...features.spelling import CASED, UPPER, Spelling, fold
+from ...text.cache import PerWord, RaggedPerWord
+from ...text.keys import KeyIndex, combine
+from ...text.sentences import Sentences
+from ...text.strings import Column
 from ..lattice import Candidates
 from .counts import FIRST_OWN, Counts, shared_groups, tally, word_groups
 
@@ -73,7 +74,7 @@ class GuessedEmissions:
         spelling = Spelling(counts.words)
         words, labels, weights = counts.emissions.T
         n_labels = self._state_of.shape[1]
-        folded_index, folded_of_word = number(spelling.folded.words)
+        folded_index, folded_of_word = Column.of(spelling.folded.words)
         folded = folded_of_word[words]
         rare = np.bincount(folded, weights)[folded] <= _RARE
         prior = np.bincount(labels[rare], minlength=n_labels) + 0.1

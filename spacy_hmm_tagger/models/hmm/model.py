@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ...errors import check_choice, check_flag, check_range
-from ...features.sentences import Sentences, number
 from ...features.spelling import compose, fold
 from ...serialize import Saved
+from ...text.sentences import Sentences
+from ...text.strings import Column
 from ..lattice import Candidates, LatticeModel, apply_pins
 from ..tagging import Label, LabelledSentences, Pins, TagTrainer, label_fields, restore_labels
 from .counts import MAX_OWN_WORDS, Counts
@@ -49,7 +50,7 @@ class HMM(TagTrainer):
         return fold if self.lowercase else compose
 
     def fit(self, corpus: LabelledSentences) -> "HiddenMarkovModel":
-        index, ids = number(map(self.spell, corpus.sentences.words))
+        index, ids = Column.of(map(self.spell, corpus.sentences.words))
         spelt = Sentences(list(index), ids[corpus.sentences.ids], corpus.sentences.offsets)
         corpus = replace(corpus, sentences=spelt)
         n_own_words = self.lexical_words if self.refines_states else 0

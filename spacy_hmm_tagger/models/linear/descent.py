@@ -9,9 +9,9 @@ import numpy as np
 
 from ... import kernels
 from ...errors import check_range
-from ...features.sentences import number
 from ...features.templates import Template
 from ...progress import track
+from ...text.strings import Column
 from ..lattice import Candidates, Lattice, Transitions
 from ..tagging import Label, LabelledSentences
 from .model import as_candidates, list_labels
@@ -190,8 +190,8 @@ class Descent:
 
 def _outputs_of(labels: list[Label]) -> np.ndarray:
     """An output for each first half of a label, then one for each second half."""
-    firsts, first_of = number(first for first, _ in labels)
-    second_of = number(second for _, second in labels)[1]
+    firsts, first_of = Column.of(first for first, _ in labels)
+    second_of = Column.of(second for _, second in labels)[1]
     return np.array([first_of, len(firsts) + second_of], np.int32)
 
 

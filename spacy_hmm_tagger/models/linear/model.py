@@ -9,9 +9,9 @@ from ... import kernels
 from ...errors import check_choice, check_flag, check_range
 from ...features.casing import CaseReader
 from ...features.extractor import Extractor
-from ...features.keys import KeyIndex
-from ...features.sentences import Sentences
 from ...serialize import Saved
+from ...text.keys import KeyIndex
+from ...text.sentences import Sentences
 from ..lattice import Candidates, Lattice, LatticeModel, Transitions
 from ..tagging import NO_PINS, Label, Pins, label_fields, restore_labels
 from .scorer import Scorer

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ... import kernels
-from ...features.cache import PerWord
 from ...features.extractor import Extractor
-from ...features.keys import KeyIndex
-from ...features.sentences import Sentences
 from ...features.table import DEFAULT_MAX_SIZE
 from ...features.templates import Template
+from ...text.cache import PerWord
+from ...text.keys import KeyIndex
+from ...text.sentences import Sentences
 from .weights import Weights
 
 _CACHE_BYTES = 150_000_000

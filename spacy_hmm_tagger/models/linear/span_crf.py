@@ -7,8 +7,8 @@ import numpy as np
 
 from ...errors import check_flag, check_range
 from ...features.attributes import ANNOTATIONS
-from ...features.sentences import Sentences
 from ...features.templates import Part, Template
+from ...text.sentences import Sentences
 from ..spans import SpanLabels
 from ..tagging import Label, LabelledSentences
 from . import defaults
@@ -69,8 +69,8 @@ class SpanCRF(CRF):
         others = by_group[starts[groups] + random.integers(sizes[groups])]
         donors = np.where(random.random(len(ids)) < self.tag_noise, others, np.arange(len(ids)))
         noisy = {
-            name: (strings, column if name == "gap" else column[donors])
-            for name, (strings, column) in sentences.annotations.items()
+            name: column if name == "gap" else column.take(donors)
+            for name, column in sentences.annotations.items()
         }
         return replace(sentences, annotations=noisy)
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from ...features.casing import CaseReader
 from ...features.extractor import Extractor
-from ...features.keys import KeyIndex
 from ...features.lexicon import MAX_CLASSES, learn_lexicon
-from ...features.ragged import list_items, whole_lists
-from ...features.sentences import number
 from ...features.templates import Template
+from ...text.keys import KeyIndex
+from ...text.ragged import list_items, whole_lists
+from ...text.strings import Column
 from ..tagging import UNLABELLED, LabelledSentences
 
 
@@ -57,9 +57,9 @@ class TrainingSet:
         previous_label: bool = False,
     ) -> None:
         sentences, self.labels = corpus.sentences, corpus.labels
-        names, class_of = number(first for first, _ in corpus.labels)
+        names, class_of = Column.of(first for first, _ in corpus.labels)
         if len(names) > MAX_CLASSES:  # too fine to list: fall back on the parts of speech
-            names, class_of = number(second or first for first, second in corpus.labels)
+            names, class_of = Column.of(second or first for first, second in corpus.labels)
         classes = np.append(class_of, UNLABELLED)[corpus.gold]
         lexicon, entries, entry_of_word = learn_lexicon(sentences, classes, list(names))
         self.extractor = Extractor(templates, lexicon)

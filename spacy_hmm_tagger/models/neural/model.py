@@ -8,9 +8,9 @@ import numpy as np
 from ...errors import InputError
 from ...features.casing import CaseReader
 from ...features.extractor import Extractor
-from ...features.keys import KeyIndex
-from ...features.sentences import Sentences
 from ...serialize import Saved
+from ...text.keys import KeyIndex
+from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..ranked import MAX_RANKED, RankedModel, Rankings
 from ..tagging import Label, Pins, label_fields, restore_labels

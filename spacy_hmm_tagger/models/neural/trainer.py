@@ -9,9 +9,9 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import InputError, check_flag, check_range
-from ...features.ragged import list_items
 from ...progress import track
 from ...serialize import Saved
+from ...text.ragged import list_items
 from ..linear.trainer import TemplateTrainer
 from ..linear.training_set import TrainingSet
 from ..tagging import UNLABELLED, LabelledSentences

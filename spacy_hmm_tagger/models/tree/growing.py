@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...features.ragged import list_items
+from ...text.ragged import list_items
 from ..ranked import Rankings
 
 _PARENT_WEIGHT = 1.0  # in words; a leaf's counts are smoothed towards its parent's

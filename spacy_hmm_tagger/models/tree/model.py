@@ -10,8 +10,8 @@ from ... import kernels
 from ...errors import InputError, check_range
 from ...features.casing import CaseReader
 from ...features.extractor import Extractor
-from ...features.sentences import Sentences
 from ...serialize import Saved
+from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..linear.trainer import TemplateTrainer
 from ..linear.training_set import TrainingSet

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...features.extractor import Extractor
 from ...features.lexicon import LEXICON_ATTRIBUTES
-from ...features.sentences import Sentences
 from ...features.templates import Part, Template
+from ...text.sentences import Sentences
 from ..linear.training_set import TrainingSet
 
 _OUTSIDE = "(none)"

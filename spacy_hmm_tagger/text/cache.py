@@ -38,11 +38,12 @@ class PerWord:
         """The rows of `words`, perhaps with spare rows after them."""
         if words is not self._words or len(words) > self._n_known:
             n_known = self._n_known if words is self._words else 0
+            n_words = len(words)  # another thread may add more meanwhile
             self._words = None  # until the rows are whole again
-            for start in range(n_known, len(words) or 1, _WORDS_AT_ONCE):
-                described = self._describe(words[start : start + _WORDS_AT_ONCE])
+            for start in range(n_known, n_words or 1, _WORDS_AT_ONCE):
+                described = self._describe(words[start : min(start + _WORDS_AT_ONCE, n_words)])
                 self._cached = self._extend(start, described)
-            self._words, self._n_known = words, len(words)
+            self._words, self._n_known = words, n_words
         return self._cached
 
     def _extend(self, start: int, described: Any) -> Any:

@@ -8,9 +8,13 @@ import numpy as np
 
 def list_items(lists: np.ndarray, list_offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For the items of some lists, end to end: which list each is from, and its index."""
-    starts = list_offsets[lists]
-    lengths = list_offsets[lists + 1] - starts
-    owners = np.repeat(np.arange(len(lists)), lengths)
+    return range_items(list_offsets[lists], list_offsets[lists + 1])
+
+
+def range_items(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `list_items`, for the lists starts[i]:ends[i]."""
+    lengths = ends - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
     return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
 
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..grammar.heads import head_index
 from ..grammar.languages import head_side
-from ..models.tagsets import builtin_tag_map
+from ..text.tagsets import builtin_tag_map
 
 
 def head_of(span: Span, head: str | None) -> Token:

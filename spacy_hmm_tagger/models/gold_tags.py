@@ -1,23 +1,18 @@
-"""A tagger's training data, from gold Docs or from sentences of (word, tag) pairs."""
+"""A tagger's training data, from a table or from sentences of (word, tag) pairs."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice
-from math import inf
-from typing import Any
 
 import numpy as np
-from spacy.attrs import POS, TAG
-from spacy.tokens import Doc
 
 from ..errors import InputError
-from ..features.sentences import Sentences
-from ..features.table import StringTable
-from ..models.tagging import MAX_LABELS, UNLABELLED, Label, LabelledSentences
-from ..models.tagsets import SPACY_POS, builtin_tag_map
-from .batch import Batcher, in_batches, join_sentences
+from ..text.combinations import combinations
+from ..text.sentences import Sentences
+from ..text.strings import Column, Strings, annotation_strings
+from ..text.table import Table, sentence_starts
+from ..text.tagsets import SPACY_POS, builtin_tag_map
+from .tagging import MAX_LABELS, UNLABELLED, Label, LabelledSentences
 
-_POS_SLOTS = 32  # more than spaCy has parts of speech
 _FEWEST_TAGS = 5  # fewer words may look like tags by chance
 # Where a smaller share of a part of speech has tags, they are strays that describe no other word.
 _LEAST_TAGGED = 0.1
@@ -27,18 +22,13 @@ _MOST_UNTAGGED = 0.01
 _MANY_LABELS, _SEVERAL_LABELS, _FEW_WORDS = 150, 40, 500
 _NO_LABEL: Label = ("", "")
 
-# Sentences, the distinct labels as the corpus has them, and each word's index into those.
-_Corpus = tuple[Sentences, list[Label], np.ndarray]
 
-
-def read_gold_tags(
-    items: Iterable[Any], tag_map: Mapping[str, str] | None, component: str
+def gold_tags(
+    table: Table, tag_map: Mapping[str, str] | None, component: str
 ) -> tuple[LabelledSentences, LabelledSentences | None]:
-    """Read the corpus once, for the model and, if it needs one, for its guide (`models.guide`)."""
-    items = iter(items)
-    first = list(islice(items, 1))
-    read = _from_docs if first and isinstance(first[0], Doc) else _from_pairs
-    sentences, found, index = read(chain(first, items))
+    """The corpus for the model and, if it needs one, for its guide (`models.guide`)."""
+    sentences = table.sentences
+    found, index = combinations(table.of_words("tag"), table.of_words("pos"))
     counts = np.bincount(index, minlength=len(found)).tolist()
     completed = _with_pos(found, counts, tag_map)
     tagged, is_partial = _with_tags(completed, counts)
@@ -73,23 +63,8 @@ def _labelled(sentences: Sentences, found: list[Label], index: np.ndarray) -> La
     return LabelledSentences(sentences, gold, labels)
 
 
-def _from_docs(docs: Iterable[Doc]) -> _Corpus:
-    batcher, tags, pos = Batcher([TAG, POS], max_words=inf), StringTable(inf), StringTable(inf)
-    parts, pairs = [], []
-    for group in in_batches(docs):
-        batch = batcher(group)
-        parts.append(batch.sentences)
-        pairs.append(batch.index(TAG, tags) * _POS_SLOTS + batch.index(POS, pos))
-    pair_of_word = np.concatenate(pairs)
-    seen = np.bincount(pair_of_word) > 0
-    found = [
-        (tags.strings[pair // _POS_SLOTS], pos.strings[pair % _POS_SLOTS])
-        for pair in np.flatnonzero(seen).tolist()
-    ]
-    return join_sentences(parts), found, (np.cumsum(seen, dtype=np.int32) - 1)[pair_of_word]
-
-
-def _from_pairs(sentences: Iterable[Sequence[tuple[str, str | None]]]) -> _Corpus:
+def table_of_pairs(sentences: Iterable[Sequence[tuple[str, str | None]]]) -> Table:
+    """Sentences of (word, tag) pairs, as one document."""
     words, tags = [], []
     for number, sentence in enumerate(sentences, 1):
         try:
@@ -104,8 +79,13 @@ def _from_pairs(sentences: Iterable[Sequence[tuple[str, str | None]]]) -> _Corpu
                 f"Sentence {number} is {str(sentence)[:60]!r}. Train on Docs, or on sentences of "
                 '(word, tag) pairs of strings, such as [[("Owls", "NNS"), ("hunt", "VBP")]].'
             )
-    numbered = Sentences.of(tags)
-    return Sentences.of(words), [(tag, "") for tag in numbered.words], numbered.ids
+    plain = Sentences.of(words)
+    columns = {
+        "tag": Column.of((tag for own in tags for tag in own), annotation_strings()),
+        "sent_start": sentence_starts(len(plain.ids), plain.offsets[:-1]),
+    }
+    text = Column(Strings(plain.words), plain.ids)
+    return Table(text, np.array([0, len(plain.ids)]), columns)
 
 
 def _with_pos(

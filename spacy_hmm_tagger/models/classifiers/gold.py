@@ -1,29 +1,18 @@
-"""A text classifier's training data, from the `cats` of gold Docs."""
+"""A text classifier's training data, from the categories of a corpus."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from math import inf
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import ORTH
-from spacy.tokens import Doc
 
-from ..errors import InputError
-from ..features.bags import Texts
-from ..features.table import StringTable
-from ..models.classifiers.trainer import LabelledTexts
-from .batch import in_batches, read_columns
+from ...errors import InputError
+from ...features.bags import Texts
+from ...text.reshaping import take_documents
+from ...text.table import Table
+from .trainer import LabelledTexts
 
 MAX_LABELS = 2000
-_READS = [ORTH]
-
-
-def read_texts(docs: Sequence[Doc], table: StringTable) -> Texts:
-    """The tokens of one or more Docs that share a Vocab."""
-    columns, doc_offsets = read_columns(docs, _READS)
-    ids = table.index(columns, 0, docs[0].vocab.strings)
-    return Texts(table.strings, ids, np.array(doc_offsets, np.int64))
 
 
 def true_labels(cats: Mapping[str, Any], labels: Sequence[str] | None) -> list[str]:
@@ -40,32 +29,17 @@ def true_labels(cats: Mapping[str, Any], labels: Sequence[str] | None) -> list[s
         ) from None
 
 
-def read_gold_cats(
-    docs: Iterable[Doc], labels: Sequence[str] | None, component: str
-) -> LabelledTexts:
-    """Read the corpus once. A Doc without `cats` is not annotated, and is passed over."""
-    table = StringTable(inf)
-    parts: list[Texts] = []
-    truths: list[list[str]] = []
-    others: set[str] = set()
-    for batch in in_batches(doc for doc in docs if doc.cats):
-        parts.append(read_texts(batch, table))
-        truths += [true_labels(doc.cats, labels) for doc in batch]
-        others.update(*(doc.cats for doc in batch))
+def gold_cats(table: Table, labels: Sequence[str] | None, component: str) -> LabelledTexts:
+    """The labelled texts. A document without categories is not annotated, and is passed over."""
+    docs = [doc for doc, cats in enumerate(table.cats) if cats]
+    truths = [true_labels(table.cats[doc], labels) for doc in docs]
     counts = Counter(label for true in truths for label in true)
-    _check_labels(counts, labels, others, component)
+    _check_labels(counts, labels, set().union(*table.cats), component)
     # Where `labels` picks one question of several, a text without an answer is another's.
     may_lack_label = labels is not None and len(labels) > 1
     exclusive = all(len(true) == 1 or (may_lack_label and not true) for true in truths)
-    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
-    ids = np.concatenate([part.ids for part in parts])
-    if exclusive and not all(truths):
-        is_kept = np.array(list(map(bool, truths)))
-        ids, lengths, truths = (
-            ids[is_kept.repeat(lengths)],
-            lengths[is_kept],
-            [*filter(None, truths)],
-        )
+    if exclusive:
+        docs, truths = [doc for doc, true in zip(docs, truths) if true], [*filter(None, truths)]
     if constant := [label for label, count in counts.items() if count == len(truths)]:
         raise InputError(
             f"Every text has the label {constant[0]!r}, so '{component}' cannot learn it. "
@@ -74,7 +48,8 @@ def read_gold_cats(
     names = sorted(counts)
     number = {label: i for i, label in enumerate(names)}
     pairs = np.array([(d, number[label]) for d, true in enumerate(truths) for label in true])
-    texts = Texts(table.strings, ids, np.concatenate([[0], np.cumsum(lengths)]))
+    kept = table if len(docs) == table.n_docs else take_documents(table, docs)
+    texts = Texts(*kept.text, kept.doc_offsets)
     return LabelledTexts(texts, names, pairs, exclusive)
 
 
