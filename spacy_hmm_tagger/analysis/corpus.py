@@ -96,7 +96,7 @@ def caseless(strings: Sequence[str], ids: np.ndarray) -> Column:
     """
     keys, index = merged(list(map(fold_case, strings)), np.arange(len(strings)))
     spellings = list(map(lower, strings))
-    is_lower = list(map(str.__eq__, strings, spellings))
+    is_lower = np.array(list(map(str.__eq__, strings, spellings)))
     for i in np.lexsort([np.bincount(ids, minlength=len(strings)), is_lower]).tolist():
         keys[index[i]] = spellings[i]
     return keys, index[ids]

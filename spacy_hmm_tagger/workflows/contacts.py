@@ -9,6 +9,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from spacy.attrs import DEP, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 
+from ..pipeline.batch import write_columns
+
 _LETTERS = (ascii_lowercase, ascii_uppercase)
 _DOMAINS = "com|org|net|edu|gov|info|uk|ca"
 _ADDRESS = re.compile(rf"@\w|://|^(www\.|mailto:)|\w\.({_DOMAINS})\b|^[a-z]+:\w+\?", re.IGNORECASE)
@@ -27,7 +29,7 @@ def without_contacts(docs: Iterable[Doc]) -> Iterator[Doc]:
         copy = Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])
         bounds = [DEP, HEAD] if doc.has_annotation("DEP") else [SENT_START]
         attrs = [TAG, POS, LEMMA, MORPH, *bounds]
-        copy.from_array(attrs, doc.to_array(attrs))
+        write_columns([copy], [0, len(copy)], attrs, doc.to_array(attrs))
         for token, old, lemma in zip(copy, doc, lemmas):
             token.lemma_ = token.text if token.orth != old.orth and lemma else lemma
         copy.user_data.update(doc.user_data)
