@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..corpora.pieces import Gold
-from ..features.spelling import fold_case, lower
+from ..text.case import fold_case, lower
 from ..text.sentences import Sentences
 from ..text.tagsets import builtin_tag_map
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..grids import Cell, Excerpt, Figure, Grid, count, counted, percent
 from .annotations import ENTS, Annotations
 from .outcomes import NONE, Outcomes, prf
 from .scores import Evaluation
-from .tables import Cell, Excerpt, Figure, Table, count, counted, percent
 
 _NOTHING = "(none)"
 
@@ -27,7 +27,7 @@ def measure(task: Outcomes) -> str:
     return f"{task.title}, {'accuracy' if is_accuracy else 'F1'}"
 
 
-def summary(evaluation: Evaluation) -> Table:
+def summary(evaluation: Evaluation) -> Grid:
     """One model's main figures."""
     scores, rows = evaluation.scores, []
     if evaluation.tokens:
@@ -36,7 +36,7 @@ def summary(evaluation: Evaluation) -> Table:
         rows.append([measure(task), percent(task.micro()["f"]), interval(task)])
         rows += [[f"  {name}", percent(share), ""] for name, share in breakdown(task, scores)]
     columns = ["Measure", "Score", "95% interval"]
-    return Table(f"Scores of {evaluation.name}", columns, rows, description(evaluation))
+    return Grid(f"Scores of {evaluation.name}", columns, rows, description(evaluation))
 
 
 def description(evaluation: Evaluation) -> str:
@@ -72,7 +72,7 @@ def interval(task: Outcomes) -> Figure:
     return Figure(f"{100 * low:.2f} to {100 * high:.2f}")
 
 
-def comparison(evaluations: Sequence[Evaluation]) -> Table:
+def comparison(evaluations: Sequence[Evaluation]) -> Grid:
     """Several models on one corpus, task by task."""
     rows = []
     for key in dict.fromkeys(key for evaluation in evaluations for key in evaluation.tasks):
@@ -92,7 +92,7 @@ def comparison(evaluations: Sequence[Evaluation]) -> Table:
             )
     columns = ["Measure", "Model", "Score", "95% interval", "Lead", "Words a second"]
     note = "A lead over the first model that is within its margin may be chance."
-    return Table("Comparison", columns, rows, note)
+    return Grid("Comparison", columns, rows, note)
 
 
 def has_label_set(task: Outcomes) -> bool:
@@ -100,7 +100,7 @@ def has_label_set(task: Outcomes) -> bool:
     return task.key != "lemma"
 
 
-def label_table(task: Outcomes, n: int | None = None) -> Table:
+def label_table(task: Outcomes, n: int | None = None) -> Grid:
     """Precision, recall and F1 of the `n` commonest labels."""
     counts = task.counts()
     rows = [
@@ -109,7 +109,7 @@ def label_table(task: Outcomes, n: int | None = None) -> Table:
     ]
     note = f"The commonest {len(rows)} of {len(counts)}." if len(rows) < len(counts) else ""
     columns = ["Label", "Precision", "Recall", "F1", "Count"]
-    return Table(f"{task.title}: by label", columns, rows, note)
+    return Grid(f"{task.title}: by label", columns, rows, note)
 
 
 def confusion(task: Outcomes, n: int) -> Confusion:
@@ -121,16 +121,16 @@ def confusion(task: Outcomes, n: int) -> Confusion:
     return Confusion([*labels[:n], "(other)" if len(labels) > n else _NOTHING], counts.tolist())
 
 
-def confusion_table(task: Outcomes, n: int) -> Table:
+def confusion_table(task: Outcomes, n: int) -> Grid:
     labels, counts = confusion(task, n)
     rows = [
         [label, *(Figure(number or ".") for number in row)] for label, row in zip(labels, counts)
     ]
     note = "A row is a label in the corpus, and a column what the model gave."
-    return Table(f"{task.title}: confusion matrix", ["", *labels], rows, note)
+    return Grid(f"{task.title}: confusion matrix", ["", *labels], rows, note)
 
 
-def error_tables(task: Outcomes, gold: Annotations, n: int) -> list[Table]:
+def error_tables(task: Outcomes, gold: Annotations, n: int) -> list[Grid]:
     """The `n` commonest kinds of error, each with an example."""
     if task.unit == "spans":
         tables = [
@@ -150,7 +150,7 @@ def _commonest(errors: np.ndarray, kind_of: Callable[[int], Hashable], n: int) -
     return sorted(rows.items(), key=lambda item: -len(item[1]))[:n]
 
 
-def _label_errors(task: Outcomes, gold: Annotations, n: int) -> Table:
+def _label_errors(task: Outcomes, gold: Annotations, n: int) -> Grid:
     rows = []
     for pair, found in _commonest(~task.right, lambda i: (task.gold[i], task.given[i]), n):
         row: list[Cell] = [*(task.labels[label] or _NOTHING for label in pair), count(len(found))]
@@ -163,10 +163,10 @@ def _label_errors(task: Outcomes, gold: Annotations, n: int) -> Table:
             row.append(Excerpt("", "", task.openings[task.groups[found[0]]]))
         rows.append(row)
     columns = ["Corpus", "Model", "Count", *["Words"] * (task.unit == "words"), "Example"]
-    return Table(f"{task.title}: commonest errors", columns, rows)
+    return Grid(f"{task.title}: commonest errors", columns, rows)
 
 
-def _span_errors(task: Outcomes, gold: Annotations, n: int, ids: np.ndarray, kind: str) -> Table:
+def _span_errors(task: Outcomes, gold: Annotations, n: int, ids: np.ndarray, kind: str) -> Grid:
     """Chunks are grouped by their tags, as a grammar sees them, and entities by their words."""
     column = next((name for name in ("pos", "tag") if gold.has(name) and task.key != ENTS), None)
 
@@ -183,10 +183,10 @@ def _span_errors(task: Outcomes, gold: Annotations, n: int, ids: np.ndarray, kin
         for shown, found in _commonest(errors, kind_of, n)
     ]
     columns = ["Label", "Tags in corpus" if column else "Words", "Count", "Example"]
-    return Table(f"{task.title}: {kind}", columns, rows, f"{errors.sum():,} in all.")
+    return Grid(f"{task.title}: {kind}", columns, rows, f"{errors.sum():,} in all.")
 
 
-def details(evaluation: Evaluation, n: int) -> Iterator[Table]:
+def details(evaluation: Evaluation, n: int) -> Iterator[Grid]:
     """All tables but the summary, with up to `n` labels or errors in each."""
     for task in evaluation.tasks.values():
         if has_label_set(task):

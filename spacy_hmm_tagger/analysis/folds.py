@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any
 
-from .tables import Figure, Table, count, percent
+from ..grids import Figure, Grid, count, percent
 
 _NAMES = {
     "tag_acc": "Tags",
@@ -63,7 +63,7 @@ def score_name(key: str) -> str:
     return _NAMES.get(key) or f"{key.removesuffix('_macro_f')}, macro F1"
 
 
-def fold_table(result: CrossValidation) -> Table:
+def fold_table(result: CrossValidation) -> Grid:
     keys = main_scores(result.mean)
     named = [*enumerate(result.folds, 1), ("Mean", result.mean), ("Spread", result.std)]
     rows = [[str(name), *(percent(scores.get(key)) for key in keys)] for name, scores in named]
@@ -71,10 +71,10 @@ def fold_table(result: CrossValidation) -> Table:
         f"{len(result.folds)} folds by {result.by}, each trained on about {result.n_words:,} "
         "words. The spread is the standard deviation."
     )
-    return Table(f"Cross-validation of {result.name}", ["Fold", *map(score_name, keys)], rows, note)
+    return Grid(f"Cross-validation of {result.name}", ["Fold", *map(score_name, keys)], rows, note)
 
 
-def curve_table(result: CrossValidation) -> Table:
+def curve_table(result: CrossValidation) -> Grid:
     keys, means = main_scores(result.mean), [point.mean for point in result.curve]
     rows = [
         [count(point.n_words), *(percent(mean.get(key)) for key in keys)]
@@ -84,4 +84,4 @@ def curve_table(result: CrossValidation) -> Table:
         gains = (means[-1][key] - means[-2].get(key, 0) for key in keys)
         rows.append([Figure("Last doubling"), *(Figure(f"{100 * gain:+.2f}") for gain in gains)])
     note = "Twice as much labelled text usually gains somewhat less than the last doubling did."
-    return Table(f"Learning curve of {result.name}", ["Words", *map(score_name, keys)], rows, note)
+    return Grid(f"Learning curve of {result.name}", ["Words", *map(score_name, keys)], rows, note)

@@ -9,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..corpora.writers.output import open_stream
 from ..errors import InputError
+from ..grids import Excerpt, percent
 from . import findings
 from .curves import plot
 from .folds import CrossValidation, curve_table, fold_table, main_scores, score_name
 from .outcomes import Outcomes
 from .scores import Evaluation
-from .tables import Excerpt, percent
 
 _MAP_LABELS = 22
 _TABLE_LABELS = 200

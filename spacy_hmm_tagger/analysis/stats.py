@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, check_choice
-from ..features.spelling import fold_case
+from ..grids import Figure, Grid, count, counted, percent
+from ..text.case import fold_case
 from .corpus import Column, TaggedCorpus, caseless, commonest, merged
-from .tables import Figure, Table, count, counted, percent
 
 Counts = dict[str, int]
 """Commonest first."""
@@ -143,7 +143,7 @@ def _distinct(cells: np.ndarray) -> np.ndarray:
     return cells[np.diff(cells, prepend=-1) != 0]
 
 
-def overview_tables(overview: dict[str, Any]) -> Iterator[Table]:
+def overview_tables(overview: dict[str, Any]) -> Iterator[Grid]:
     size, tags = overview["size"], overview["tags"]
     note = (
         "{words:,} words in {sentences:,} sentences; "
@@ -153,22 +153,22 @@ def overview_tables(overview: dict[str, Any]) -> Iterator[Table]:
         [tag, count(tags[tag]), percent(tags[tag] / size["words"], 1), counted(words.items())]
         for tag, words in overview["words_by_tag"].items()
     ]
-    yield Table("Tags", ["Tag", "Count", "Share", "Commonest words"], rows, note.format(**size))
+    yield Grid("Tags", ["Tag", "Count", "Share", "Commonest words"], rows, note.format(**size))
     if overview["categories"]:
         shown, rows = list(tags)[:_CATEGORY_TAGS], []
         for name, own in overview["categories"].items():
             total = sum(own.values())
             rows.append([name, count(total), *(percent(own.get(t, 0) / total, 1) for t in shown)])
-        yield Table("Tags by category", ["Category", "Words", *shown], rows)
+        yield Grid("Tags by category", ["Category", "Words", *shown], rows)
     yield _suffix_table("Suffixes", overview["suffixes"])
 
 
-def tag_tables(tag: str, about: dict[str, Any]) -> Iterator[Table]:
+def tag_tables(tag: str, about: dict[str, Any]) -> Iterator[Grid]:
     yield _share_table(f"Commonest words of {tag}", "Word", about["words"], about["count"])
     yield _suffix_table(f"Suffixes of {tag}", about["suffixes"])
 
 
-def word_tables(word: str, about: dict[str, Any]) -> Iterator[Table]:
+def word_tables(word: str, about: dict[str, Any]) -> Iterator[Grid]:
     yield _share_table(f"Tags of '{word}'", "Tag", about["tags"], sum(about["tags"].values()))
     if about["categories"]:
         shown = list(about["tags"])[:_CATEGORY_TAGS]
@@ -176,21 +176,21 @@ def word_tables(word: str, about: dict[str, Any]) -> Iterator[Table]:
             [name, *(count(own.get(tag, 0)) for tag in shown)]
             for name, own in about["categories"].items()
         ]
-        yield Table(f"Tags of '{word}' by category", ["Category", *shown], rows)
+        yield Grid(f"Tags of '{word}' by category", ["Category", *shown], rows)
     rows = [[other, Figure(f"{overlap:.3f}")] for other, overlap in about["similar"].items()]
     note = "Words found between the same two neighbours; 1 would be all the same ones."
-    yield Table(f"Used like '{word}'", ["Word", "Likeness"], rows, note)
+    yield Grid(f"Used like '{word}'", ["Word", "Likeness"], rows, note)
 
 
-def _share_table(title: str, kind: str, counts: Counts, total: int) -> Table:
+def _share_table(title: str, kind: str, counts: Counts, total: int) -> Grid:
     rows = [[name, count(n), percent(n / total, 1)] for name, n in counts.items()]
-    return Table(title, [kind, "Count", "Share"], rows)
+    return Grid(title, [kind, "Count", "Share"], rows)
 
 
-def _suffix_table(title: str, suffixes: dict[str, Counts]) -> Table:
+def _suffix_table(title: str, suffixes: dict[str, Counts]) -> Grid:
     rows = [
         [f"-{suffix}", count(sum(tags.values())), counted(list(tags.items())[:_EXAMPLES])]
         for suffix, tags in suffixes.items()
     ]
     note = "Each distinct word counts once with each of its tags."
-    return Table(title, ["Suffix", "Words", "Tags"], rows, note)
+    return Grid(title, ["Suffix", "Words", "Tags"], rows, note)

@@ -16,7 +16,7 @@ from .options import (
     parse_settings,
     reads_corpus,
 )
-from .tables import AsJson, print_json, print_tables
+from .printing import AsJson, print_grids, print_json
 
 
 @reads_corpus
@@ -82,4 +82,4 @@ def command(
             found = {result.name: result.to_dict() for result in results}
             print_json(found if len(results) > 1 else results[0].to_dict())
         else:
-            print_tables([*map(fold_table, results), *(curve_table(r) for r in results if r.curve)])
+            print_grids([*map(fold_table, results), *(curve_table(r) for r in results if r.curve)])

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from .collector import rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Reading, reads_corpus
-from .tables import AsJson, Top, plain, print_json, print_tables
+from .printing import AsJson, Top, plain, print_grids, print_json
 
 if TYPE_CHECKING:
     from ..analysis.scores import Evaluation
@@ -72,6 +72,6 @@ def _print(evaluations: Sequence["Evaluation"], as_json: bool, top: int) -> None
     elif as_json:
         print_json(first.to_dict())
     elif len(evaluations) > 1:
-        print_tables([findings.comparison(evaluations)])
+        print_grids([findings.comparison(evaluations)])
     else:
-        print_tables([findings.summary(first), *findings.details(first, top)])
+        print_grids([findings.summary(first), *findings.details(first, top)])

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ..errors import InputError, check_encoding
 from .options import Reading, reads_corpus
-from .tables import AsJson, Top, print_json, print_tables
+from .printing import AsJson, Top, print_grids, print_json
 
 
 @reads_corpus
@@ -70,4 +70,4 @@ def command(
     if as_json:
         print_json(found)
     else:
-        print_tables(tables)
+        print_grids(tables)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..analysis.tables import Table, count
+from ..grids import Grid, count
 from .collector import import_numba, rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Reading, reads_corpus
-from .tables import AsJson, Retagger, plain, print_json, print_tables
+from .printing import AsJson, Retagger, plain, print_grids, print_json
 
 if TYPE_CHECKING:
     from ..analysis.search import Hit
@@ -76,7 +76,7 @@ def command(
         counts = matches.counts()
         rows = [[count(n), phrase] for phrase, n in counts.most_common(top or _PHRASES)]
         note = f"{len(matches):,} matches of {len(counts):,} different phrases."
-        print_tables([Table(pattern, ["Count", "Phrase"], rows, note)])
+        print_grids([Grid(pattern, ["Count", "Phrase"], rows, note)])
 
 
 def _line(hit: "Hit") -> str:

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from .collector import rare_collections
 from .options import CORPUS_HELP, Reading, reads_corpus
-from .tables import AsJson, Retagger, Top, print_json, print_tables
+from .printing import AsJson, Retagger, Top, print_grids, print_json
 
 
 @reads_corpus
@@ -56,4 +56,4 @@ def command(
     if as_json:
         print_json(found)
     else:
-        print_tables(tables)
+        print_grids(tables)

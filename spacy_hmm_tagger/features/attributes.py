@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import catalogue
 
 from ..errors import InputError
+from ..text.case import compose, fold
 from . import spelling
 from .lexicon import LEXICON_ATTRIBUTES, MAX_ENDING, Lexicon
 
@@ -52,7 +53,7 @@ class Words:
 
     @cached_property
     def folded(self) -> list[str]:
-        return [spelling.fold(word) for word in self.words]
+        return [fold(word) for word in self.words]
 
     @cached_property
     def entries(self) -> list[tuple[str, ...]]:
@@ -79,7 +80,7 @@ def _case(word: str) -> str:
 
 _BUILT_IN: dict[str, Callable[[Words], list[str]]] = {
     "bias": lambda w: ["word"] * len(w.words),
-    "word": lambda w: list(map(spelling.compose, w.words)),
+    "word": lambda w: list(map(compose, w.words)),
     "lower": lambda w: w.folded,
     "shape": lambda w: _shapes(w.words),
     "pattern": lambda w: _shapes(w.folded),

@@ -8,8 +8,8 @@ import numpy as np
 from spacy.strings import get_string_id
 
 from .. import kernels
+from ..text.case import fold_case, lower
 from ..text.keys import KeyIndex
-from .spelling import fold_case, lower
 
 
 @dataclass(slots=True)

@@ -7,8 +7,9 @@ import numpy as np
 
 from .. import kernels
 from ..text.cache import PerWord
+from ..text.case import compose
 from ..text.sentences import Sentences
-from .spelling import CASED, LOWER, UPPER, Spelling, compose
+from .spelling import CASED, LOWER, UPPER, Spelling
 
 # By the cases in a word: whether it has a capital, and its vote for ignoring its sentence's case.
 _VOTES = np.zeros((CASED + 1, 3), np.int8)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..serialize import Saved
+from ..text.case import fold
 from ..text.sentences import Sentences
 from ..text.strings import Column
-from .spelling import Spelling, fold
+from .spelling import Spelling
 
 LEXICON_ATTRIBUTES = ("classes", "commonest", "closed", "unknown", "usual_case")
 """The word's classes; its commonest class; those of its classes that take no new words; whether it

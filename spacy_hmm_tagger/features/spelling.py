@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from .. import kernels
+from ..text.case import fold
 
 # Kinds of character, as bits. Japanese scripts say as much about a word as capitals do elsewhere.
 UPPER, LOWER, DIGIT, HYPHEN, DOT, WEB, SYMBOL, UNCASED, HAN, HIRAGANA, KATAKANA, SPACE = (
@@ -18,10 +19,6 @@ UPPER, LOWER, DIGIT, HYPHEN, DOT, WEB, SYMBOL, UNCASED, HAN, HIRAGANA, KATAKANA,
 CASED = UPPER | LOWER
 
 _PUNCTUATION = {"-": HYPHEN, "‐": HYPHEN, ".": DOT, "@": WEB, "/": WEB}
-_PLAIN_PUNCTUATION = {
-    **dict.fromkeys(["``", "''", *"“”„«»"], '"'),
-    **dict(zip("-lrb- -rrb- -lsb- -rsb- -lcb- -rcb-".split(), "()[]{}")),
-}
 _SCRIPTS = {"CJK": HAN, "HIRAGANA": HIRAGANA, "KATAKANA": KATAKANA}
 _kind_of_code = np.zeros(0x110000, np.uint16)  # filled as characters turn up
 
@@ -39,30 +36,6 @@ def character_kind(character: str) -> int:
         name = unicodedata.name(character, "")
         return next((kind for script, kind in _SCRIPTS.items() if script in name), UNCASED)
     return _PUNCTUATION.get(character, SYMBOL)
-
-
-def compose(word: str) -> str:
-    """The word as corpora spell it: accents composed with their letters, apostrophes straight."""
-    return word if word.isascii() else unicodedata.normalize("NFC", word).replace("’", "'")
-
-
-def lower(word: str) -> str:
-    """Lower case to be read, letter for letter: `str.lower` makes two of İ."""
-    return word.replace("İ", "i").lower()
-
-
-def fold_case(word: str) -> str:
-    """Lower case to be compared: a word agrees with its capitals, in Turkish and German too."""
-    folded = word.lower()
-    if folded.isascii():
-        return folded
-    return compose(folded.replace("i\u0307", "i")).replace("ı", "i").replace("ß", "ss")
-
-
-def fold(word: str) -> str:
-    """`fold_case` for taggers, to which all double quotes are one, and `-LRB-` is a bracket."""
-    folded = fold_case(word)
-    return _PLAIN_PUNCTUATION.get(folded, folded)
 
 
 class Spelling:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..features.spelling import fold_case, lower
+from ..text.case import fold_case, lower
 from .regexes import (
     CHARACTERS,
     LOOKS,

@@ -17,9 +17,9 @@ import numpy as np
 
 from .. import kernels
 from ..errors import InputError, check_flag, check_range
-from ..features.spelling import fold
 from ..serialize import Saved
 from ..text.cache import PerWord
+from ..text.case import fold
 from ..text.ragged import list_items
 from ..text.sentences import Sentences
 from .hmm import HMM, HiddenMarkovModel

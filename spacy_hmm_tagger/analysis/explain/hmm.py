@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
+from ...grids import Figure, Grid
 from ...models.gibbs import GibbsModel
 from ...models.hmm import HiddenMarkovModel
 from ...models.tagging import TagModel
 from ...text.strings import Column
-from ..tables import Figure, Table
 
 _SHOWN = 5
 
@@ -66,10 +66,10 @@ def hmm_probabilities(model: TagModel) -> HMMProbabilities:
     return HMMProbabilities(tags, table[-1, :-1], table[:-1], emissions)
 
 
-def hmm_tables(name: str, hmm: HiddenMarkovModel, n: int) -> Iterator[Table]:
+def hmm_tables(name: str, hmm: HiddenMarkovModel, n: int) -> Iterator[Grid]:
     tags, start, transitions, emissions = hmm_probabilities(hmm)
     rows = [[tags[i], Figure(f"{start[i]:.4f}")] for i in np.argsort(-start, kind="stable")[:n]]
-    yield Table(f"{name}: start probabilities", ["Tag", "P(tag | start)"], rows)
+    yield Grid(f"{name}: start probabilities", ["Tag", "P(tag | start)"], rows)
 
     followers = [*tags, "(end)"]
     rows = [
@@ -79,10 +79,10 @@ def hmm_tables(name: str, hmm: HiddenMarkovModel, n: int) -> Iterator[Table]:
     note = f"The commonest {len(rows)} of {len(tags)} tags."
     if hmm.settings.ngram == 3:
         note += " Tagging also takes the tag before into account."
-    yield Table(f"{name}: transition probabilities", ["Tag", "P(next tag | tag)"], rows, note)
+    yield Grid(f"{name}: transition probabilities", ["Tag", "P(next tag | tag)"], rows, note)
 
     rows = [
         [tag, "  ".join(f"{word} {p:.3f}" for word, p in list(emissions[tag].items())[:_SHOWN])]
         for tag in tags[:n]
     ]
-    yield Table(f"{name}: emission probabilities", ["Tag", "P(word | tag)"], rows)
+    yield Grid(f"{name}: emission probabilities", ["Tag", "P(word | tag)"], rows)

@@ -7,11 +7,11 @@ from math import ceil
 
 import numpy as np
 
+from ...grids import Figure, Grid
 from ...models.linear.model import LinearModel
 from ...models.tagging import Label
 from ...text.sentences import Sentences
 from ...text.strings import Column
-from ..tables import Figure, Table
 
 _MIN_PROBES = 20_000
 _PROBE_SENTENCE = 20
@@ -29,7 +29,7 @@ class HeaviestFeatures:
         self._words, self._templates = np.divmod(places, len(model.extractor.templates))
         self._labels, self._weights = map(np.concatenate, zip(*_favourites(model, keys)))
 
-    def tables(self, name: str, n: int) -> Iterator[Table]:
+    def tables(self, name: str, n: int) -> Iterator[Grid]:
         templates = self._model.extractor.templates
         is_suffix = np.array([bool(_SUFFIX.search(str(template))) for template in templates])
         note = "What a feature adds to this label's log score, over the average label's."
@@ -37,7 +37,7 @@ class HeaviestFeatures:
         for kind, chosen in (("features", ~is_suffix), ("suffixes", is_suffix)):
             if rows := self._rows(chosen[self._templates] & (self._weights > 0), n):
                 title = f"{name}: most informative {kind}"
-                yield Table(
+                yield Grid(
                     title, ["Feature", "For", "Weight"], rows, note + pairs * (kind == "features")
                 )
 

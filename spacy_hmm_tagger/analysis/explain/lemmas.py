@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 
 from spacy.tokens import Doc
 
+from ...grids import Grid, count, counted
 from ...models.lemmas.lookup import LemmaTable
 from ...models.lemmas.rules import Rule
-from ..tables import Table, count, counted
 
 _SHOWN = 3
 
 
-def change_table(name: str, model: LemmaTable, n: int) -> Table:
+def change_table(name: str, model: LemmaTable, n: int) -> Grid:
     """The `n` changes from word to lemma that most distinct training words undergo."""
     words: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for (word, _, pos, lemma), times in model.counts.items():
@@ -22,10 +22,10 @@ def change_table(name: str, model: LemmaTable, n: int) -> Table:
         for kind, own in sorted(words.items(), key=lambda item: -len(item[1]))[:n]
     ]
     note = f"It knows the lemmas of {len({entry[0] for entry in model.counts}):,} words."
-    return Table(f"{name}: commonest changes", ["Change", "UPOS", "Words", "Examples"], rows, note)
+    return Grid(f"{name}: commonest changes", ["Change", "UPOS", "Words", "Examples"], rows, note)
 
 
-def lemma_table(name: str, model: LemmaTable, doc: Doc) -> Table:
+def lemma_table(name: str, model: LemmaTable, doc: Doc) -> Grid:
     """The model's lemma for each word of a Doc that is tagged as the lemmatizer receives it."""
     rows = []
     for token in doc:
@@ -34,7 +34,7 @@ def lemma_table(name: str, model: LemmaTable, doc: Doc) -> Table:
             rows.append(
                 [token.text, token.pos_, lemma, _reason(model, token.text, token.pos_, lemma)]
             )
-    return Table(f"{name}: where each lemma comes from", ["Word", "UPOS", "Lemma", "Why"], rows)
+    return Grid(f"{name}: where each lemma comes from", ["Word", "UPOS", "Lemma", "Why"], rows)
 
 
 def _reason(model: LemmaTable, word: str, pos: str, lemma: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from spacy.language import Language
 
 from ...errors import InputError, check_range
+from ...grids import Figure, Grid, count
 from ...models.backoff.model import BackoffModel
 from ...models.classifiers.model import Evidence
 from ...models.linear.model import LinearModel
@@ -16,7 +17,6 @@ from ...pipeline.lemmatizer import Lemmatizer
 from ...pipeline.regex_chunker import RegexChunker
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
-from ..tables import Figure, Table, count
 from .hmm import hmm_of, hmm_tables
 from .informative import HeaviestFeatures
 from .lemmas import change_table
@@ -24,13 +24,13 @@ from .reasons import step_name
 from .suffixes import suffix_table
 
 
-def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
+def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Grid]:
     """Tables of up to `n` rows on each component that can be explained.
 
     depth: the levels of a decision tree to show.
     """
     check_range("n", n, 1, whole=True)
-    tables: list[Table] = []
+    tables: list[Grid] = []
     tags: Sequence[Label] = ()
     for name, component in nlp.pipeline:
         if isinstance(component, Tagger):
@@ -43,7 +43,7 @@ def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
         elif isinstance(component, Lemmatizer):
             tables.append(change_table(name, component.learnt, n))
         elif isinstance(component, RegexChunker):
-            tables.append(Table(f"{name}: grammar", note=component.grammar_text.strip("\n")))
+            tables.append(Grid(f"{name}: grammar", note=component.grammar_text.strip("\n")))
         elif isinstance(component, TextClassifier):
             evidence = component.most_informative(n)
             tables.append(evidence_table(f"{name}: most informative features", evidence))
@@ -55,9 +55,9 @@ def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Table]:
     return tables
 
 
-def _tagger_tables(name: str, model: Any, n: int, depth: int) -> Iterator[Table]:
+def _tagger_tables(name: str, model: Any, n: int, depth: int) -> Iterator[Grid]:
     n_tags = len({tag for tag, _ in model.labels if tag})
-    yield Table(name, note=f"It knows {n_tags:,} tags and {len(model.known_words()):,} words.")
+    yield Grid(name, note=f"It knows {n_tags:,} tags and {len(model.known_words()):,} words.")
     if isinstance(model, LinearModel):
         yield from HeaviestFeatures(model).tables(name, n)
         return
@@ -65,14 +65,14 @@ def _tagger_tables(name: str, model: Any, n: int, depth: int) -> Iterator[Table]
         yield from hmm_tables(name, hmm, n)
     elif isinstance(model, TreeModel):
         lines = _shortened(model.pseudocode(depth).splitlines(), n)
-        yield Table(f"{name}: the tree to depth {depth}", note="\n".join(lines))
+        yield Grid(f"{name}: the tree to depth {depth}", note="\n".join(lines))
     elif isinstance(model, BackoffModel):
         contexts = model.fields()["contexts"]
         bounds = contexts["form_offsets"][contexts["step_offsets"]]
         sizes = zip(model.settings.chain or (), bounds[1:] - bounds[:-1])
         rows = [[step_name(step), count(size)] for step, size in sizes]
         note = "A step is asked only if those above it have no answer."
-        yield Table(f"{name}: the chain", ["Step", "Contexts"], rows, note)
+        yield Grid(f"{name}: the chain", ["Step", "Contexts"], rows, note)
     yield suffix_table(name, model, n)
 
 
@@ -92,9 +92,9 @@ def _shortened(lines: list[str], n: int) -> Iterator[str]:
             yield line
 
 
-def evidence_table(title: str, evidence: Sequence[Evidence]) -> Table:
+def evidence_table(title: str, evidence: Sequence[Evidence]) -> Grid:
     rows = [
         [feature, label, against, Figure(f"{ratio:.1f} : 1"), Figure(f"{weight:+.2f}")]
         for feature, label, against, ratio, weight in evidence
     ]
-    return Table(title, ["Feature", "For", "Against", "Likelihood ratio", "Weight"], rows)
+    return Grid(title, ["Feature", "For", "Against", "Likelihood ratio", "Weight"], rows)

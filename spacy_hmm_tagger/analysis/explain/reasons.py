@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...features.spelling import fold
+from ...grids import counted
 from ...models.backoff.model import BackoffModel
 from ...models.hmm import HiddenMarkovModel
 from ...models.linear.model import LinearModel
 from ...models.tagging import Pins, TagModel
 from ...models.tree.model import TreeModel
+from ...text.case import fold
 from ...text.sentences import Sentences
-from ..tables import counted
 from .hmm import emission_counts, hmm_of
 
 _SHOWN = 3

@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import log
 
-from ...features.spelling import lower
+from ...grids import Grid, count, percent
 from ...models.tagging import TagModel
+from ...text.case import lower
 from ...text.sentences import Sentences
-from ..tables import Table, count, percent
 from .hmm import emission_counts, hmm_of
 
 _SUFFIX_LENGTHS = range(1, 5)
 _MIN_STEM = 2
 
 
-def suffix_table(name: str, model: TagModel, n: int) -> Table:
+def suffix_table(name: str, model: TagModel, n: int) -> Grid:
     """An HMM remembers its words' tags. Any other model is asked about each word that it knows."""
     if hmm := hmm_of(model):
         pairs = {(lower(word), tag) for word, tag, _ in emission_counts(hmm)}
@@ -29,7 +29,7 @@ def suffix_table(name: str, model: TagModel, n: int) -> Table:
     note = "Of the distinct training words with this ending, the share that has the tag"
     note += "." if hmm else " when the model sees the word alone."
     columns = ["Suffix", "Tag", "Share", "Words", "Examples"]
-    return Table(f"{name}: most informative suffixes", columns, rows, note)
+    return Grid(f"{name}: most informative suffixes", columns, rows, note)
 
 
 def _telling_suffixes(

@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...errors import InputError, check_range
+from ...grids import Figure, Grid, percent
 from ...models.hmm import HiddenMarkovModel
 from ...models.linear.model import LinearModel
 from ...models.tagging import TagModel
@@ -17,7 +18,6 @@ from ...pipeline.regex_chunker import RegexChunker
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
 from ..glosses import label_glosses
-from ..tables import Figure, Table, percent
 from .lemmas import lemma_table
 from .model import evidence_table
 from .reasons import Choice, reasons
@@ -29,7 +29,7 @@ _ALTERNATIVES = 3
 _LEAST_SHOWN = 0.0005
 
 
-def explain_text(nlp: Language, text: str, n: int = 10) -> list[Table]:
+def explain_text(nlp: Language, text: str, n: int = 10) -> list[Grid]:
     """Tables on each component's work. `n` bounds the features shown for a classifier."""
     check_range("n", n, 1, whole=True)
     if not text.strip():
@@ -40,7 +40,7 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Table]:
             "Give a part of it, or find its least certain sentences with --uncertain."
         )
     doc = nlp.make_doc(text)
-    tables: list[Table] = []
+    tables: list[Grid] = []
     for name, component in nlp.pipeline:
         # Each is asked about the Doc as it receives it.
         if isinstance(component, Tagger):
@@ -57,7 +57,7 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Table]:
         doc = component(doc)
         if isinstance(component, TextClassifier):
             rows = [[label, percent(doc.cats[label])] for label in component.labels]
-            tables.append(Table(f"{name}: categories", ["Label", "Probability"], rows))
+            tables.append(Grid(f"{name}: categories", ["Label", "Probability"], rows))
             tables.append(evidence_table(f"{name}: evidence", component.explain(doc)[:n]))
     if tables:
         return tables
@@ -75,7 +75,7 @@ def _ranked_tags(model: TagModel, probabilities: np.ndarray) -> list[tuple[str, 
     return list(tags.most_common())
 
 
-def _tagger_tables(name: str, tagger: Tagger, doc: Doc) -> Iterator[Table]:
+def _tagger_tables(name: str, tagger: Tagger, doc: Doc) -> Iterator[Grid]:
     model, (sentences, pins) = tagger.learnt, tagger.model_input(tagger.read([doc]))
     choice = Choice.of(model, sentences, pins)
     meanings, rows = label_glosses(model.labels), []
@@ -89,7 +89,7 @@ def _tagger_tables(name: str, tagger: Tagger, doc: Doc) -> Iterator[Table]:
             if p >= _LEAST_SHOWN
         ]
     columns = ["Word", "Tag", "Probability", "Meaning"]
-    yield Table(f"{name}: alternatives", columns, rows, "Each word's first tag is the one given.")
+    yield Grid(f"{name}: alternatives", columns, rows, "Each word's first tag is the one given.")
     yield _reason_table(name, model, choice)
     if isinstance(model, HiddenMarkovModel) or (
         isinstance(model, LinearModel) and model.decoding.search == "viterbi"
@@ -97,7 +97,7 @@ def _tagger_tables(name: str, tagger: Tagger, doc: Doc) -> Iterator[Table]:
         yield viterbi_table(name, model, sentences, pins)
 
 
-def _reason_table(name: str, model: TagModel, choice: Choice) -> Table:
+def _reason_table(name: str, model: TagModel, choice: Choice) -> Grid:
     lines, note = reasons(model, choice)
     tags = [*(tag for tag, _ in model.labels), ""]
     rows = [
@@ -105,10 +105,10 @@ def _reason_table(name: str, model: TagModel, choice: Choice) -> Table:
         for word, winner, rival, line in zip(choice.words, choice.winners, choice.rivals, lines)
     ]
     columns = ["Word", "Winner", "Runner-up", "Why"]
-    return Table(f"{name}: what spoke for the winner", columns, rows, note)
+    return Grid(f"{name}: what spoke for the winner", columns, rows, note)
 
 
-def _rule_table(name: str, chunker: RegexChunker, doc: Doc) -> Table:
+def _rule_table(name: str, chunker: RegexChunker, doc: Doc) -> Grid:
     """A built-in rule runs over several lines, so each is spelt out once, below."""
     found = chunker.explain(doc)
     rows = [
@@ -117,6 +117,6 @@ def _rule_table(name: str, chunker: RegexChunker, doc: Doc) -> Table:
     ]
     rules = sorted({(rule.line, rule.text) for _, rule in found})
     note = "\n".join(f"Line {line}: {text}" for line, text in rules) or "No rule matches."
-    return Table(
+    return Grid(
         f"{name}: the rule behind each chunk", ["Chunk", "Label", "Line", "Comment"], rows, note
     )

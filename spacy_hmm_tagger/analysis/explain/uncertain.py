@@ -11,11 +11,11 @@ from spacy.tokens import Doc
 
 from ...bridge.reading import in_batches
 from ...errors import InputError, check_range
+from ...grids import Cell, Excerpt, Grid, percent
 from ...pipeline.classifier import TextClassifier
 from ...pipeline.span_finders import SpanFinder
 from ...pipeline.tagger import Tagger
 from ...text.strings import Column
-from ..tables import Cell, Excerpt, Table, percent
 
 _SLICE_WORDS = 2000
 _SHOWN_CHARACTERS = 160
@@ -100,7 +100,7 @@ def _text_doubts(classifier: TextClassifier, docs: list[Doc]) -> Iterator[Doubt]
         yield Doubt(cats[best[0]], doc.text, 0, 0, best)
 
 
-def doubt_table(doubts: Iterable[Doubt]) -> Table:
+def doubt_table(doubts: Iterable[Doubt]) -> Grid:
     rows: list[list[Cell]] = []
     for probability, text, start, end, labels in doubts:
         line = text.translate(dict.fromkeys(b"\t\r\n", " "))
@@ -112,4 +112,4 @@ def doubt_table(doubts: Iterable[Doubt]) -> Table:
         excerpt = Excerpt(before, line[start:end], after)
         rows.append([percent(probability, 1), " or ".join(labels), excerpt])
     note = "Least certain first: labelling these teaches the model most."
-    return Table("To label next", ["Certainty", "Between", "Text"], rows, note)
+    return Grid("To label next", ["Certainty", "Between", "Text"], rows, note)

@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from ... import kernels
+from ...grids import Figure, Grid
 from ...models.lattice import Lattice, LatticeModel
 from ...models.tagging import Pins
 from ...text.sentences import Sentences
-from ..tables import Figure, Table
 
 _NODES_PER_WORD = 3
 _COLUMNS = ["Word", "Node", "Tag", "UPOS", "From", "Transition", "Word score", "Total", "Best path"]
@@ -18,7 +18,7 @@ _NOTE = (
 )
 
 
-def viterbi_table(name: str, model: LatticeModel, sentences: Sentences, pins: Pins | None) -> Table:
+def viterbi_table(name: str, model: LatticeModel, sentences: Sentences, pins: Pins | None) -> Grid:
     lattice, columns = model.viterbi(sentences, pins), kernels.lattice
     nodes, alphas = lattice.nodes, lattice.alphas
     rows: list[list[str]] = []
@@ -44,7 +44,7 @@ def viterbi_table(name: str, model: LatticeModel, sentences: Sentences, pins: Pi
                         "*" if node in path else "",
                     ]
                 )
-    return Table(f"{name}: Viterbi table", _COLUMNS, rows, _NOTE)
+    return Grid(f"{name}: Viterbi table", _COLUMNS, rows, _NOTE)
 
 
 def _shown_nodes(lattice: Lattice, first: int, last: int) -> tuple[list[list[int]], set[int]]:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ... import kernels
-from ...features.spelling import fold
 from ...serialize import Saved
 from ...text.cache import PerWord
+from ...text.case import fold
 from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..ranked import RankedModel, Rankings

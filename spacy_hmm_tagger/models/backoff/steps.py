@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError, check_choice, check_flag, check_range
-from ...features.spelling import fold
+from ...text.case import fold
 
 MAX_STEPS = 50
 MAX_PATTERNS = 200

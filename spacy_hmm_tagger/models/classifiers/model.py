@@ -8,9 +8,9 @@ import numpy as np
 
 from ... import kernels
 from ...features.bags import Bags, Texts, Vocabulary, make_bags, ngram_keys, word_keys
-from ...features.spelling import fold_case
 from ...serialize import Saved
 from ...text.cache import PerWord
+from ...text.case import fold_case
 from ...text.keys import KeyIndex
 from ..base import Model
 from .smoothing import MAX_ALPHA, MIN_ALPHA, Smoothing, no_and_yes

@@ -7,8 +7,9 @@ import numpy as np
 
 from ... import kernels
 from ...features.casing import CaseReader
-from ...features.spelling import CASED, UPPER, Spelling, fold
+from ...features.spelling import CASED, UPPER, Spelling
 from ...text.cache import PerWord, RaggedPerWord
+from ...text.case import fold
 from ...text.keys import KeyIndex, combine
 from ...text.sentences import Sentences
 from ...text.strings import Column

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import check_choice, check_flag, check_range
-from ...features.spelling import compose, fold
 from ...serialize import Saved
+from ...text.case import compose, fold
 from ...text.sentences import Sentences
 from ...text.strings import Column
 from ..lattice import Candidates, LatticeModel, apply_pins

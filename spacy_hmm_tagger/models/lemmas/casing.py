@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from ...features.spelling import lower
 from ...serialize import Saved
+from ...text.case import lower
 
 # How a lemma takes its case from the word. Ties go to the first.
 _STYLES = ("keep", "lower", "title")

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import check_flag
-from ...features.spelling import compose, fold_case
 from ...serialize import Saved
+from ...text.case import compose, fold_case
 from ..base import Model, Trainer
 from .casing import Casing
 from .rules import SuffixRules

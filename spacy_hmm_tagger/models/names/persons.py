@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from ...features.spelling import fold_case
+from ...text.case import fold_case
 
 MAX_LINE = 300
 MAX_NAMES = 6

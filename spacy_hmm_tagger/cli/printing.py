@@ -1,4 +1,4 @@
-"""Prints the tables and the JSON of the commands that analyse."""
+"""Prints the grids and the JSON of the commands that analyse."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..analysis.tables import Cell, Excerpt, Table
+from ..grids import Cell, Excerpt, Grid
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Top = Annotated[int, Option("--top", "-n", metavar="N", min=1, help="The rows in each table.")]
@@ -33,8 +33,8 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
 
 
-def print_tables(tables: Iterable[Table]) -> None:
-    """Draw tables to fit the terminal; in a file or a pipe, each row is one line."""
+def print_grids(grids: Iterable[Grid]) -> None:
+    """Draw grids to fit the terminal; in a file or a pipe, each row is one line."""
     from rich import box, table
     from rich.console import Console
     from rich.text import Text
@@ -49,7 +49,7 @@ def print_tables(tables: Iterable[Table]) -> None:
             return Text.assemble(before, (focus, "bold underline"), after)
         return Text(plain(str(cell)))
 
-    for i, shown in enumerate(tables):
+    for i, shown in enumerate(grids):
         with console.capture() as drawn:
             console.print(Text("\n" * bool(i) + plain(shown.title), "bold"))
             if shown.columns:

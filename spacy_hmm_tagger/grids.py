@@ -1,4 +1,4 @@
-"""Tables for people to read, which the terminal and the HTML report both draw."""
+"""Grids of rows and columns for people to read, in the terminal or in the HTML report."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -24,8 +24,8 @@ class Figure(str):
 Cell = str | Excerpt
 
 
-class Table(NamedTuple):
-    """`note` says how to read the table. One without columns is a title and a note alone."""
+class Grid(NamedTuple):
+    """`note` says how to read the grid. One without columns is a title and a note alone."""
 
     title: str
     columns: Sequence[str] = ()
