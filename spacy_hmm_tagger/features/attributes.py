@@ -45,7 +45,7 @@ _SHAPES = _ShapeOfCode()
 _RUN = re.compile(r"(?<=(.))\1+", re.DOTALL)
 
 
-class Words:
+class WordForms:
     """Some words, with the forms that several attributes share."""
 
     def __init__(self, words: list[str], lexicon: Lexicon) -> None:
@@ -67,7 +67,7 @@ def _shapes(words: list[str]) -> list[str]:
     return [collapsed[shape] for shape in shapes]
 
 
-def _endings(words: Words, n: int) -> list[str]:
+def _endings(words: WordForms, n: int) -> list[str]:
     """The longest of the corpus's `n` commonest suffixes that each word ends with."""
     common = set(words.lexicon.endings[:n])
     starts = range(-MAX_ENDING, 0)
@@ -78,7 +78,7 @@ def _case(word: str) -> str:
     return "upper" if word.isupper() else "title" if word[0].isupper() else "lower"
 
 
-_BUILT_IN: dict[str, Callable[[Words], list[str]]] = {
+_BUILT_IN: dict[str, Callable[[WordForms], list[str]]] = {
     "bias": lambda w: ["word"] * len(w.words),
     "word": lambda w: list(map(compose, w.words)),
     "lower": lambda w: w.folded,
@@ -90,7 +90,7 @@ _BUILT_IN: dict[str, Callable[[Words], list[str]]] = {
 CASE_SENSITIVE = ("word", "shape", "case", *(f"last{n}" for n in range(1, 10)))
 
 
-def word_values(name: str, words: Words) -> list[str]:
+def word_values(name: str, words: WordForms) -> list[str]:
     """An attribute that depends on the word alone, for each word."""
     if name in _BUILT_IN:
         return _BUILT_IN[name](words)
@@ -99,14 +99,17 @@ def word_values(name: str, words: Words) -> list[str]:
         return [entry[column] for entry in words.entries]
     if ending := _ENDING.fullmatch(name):
         return _endings(words, int(ending[1]))
+    if n := affix_length(name):
+        part = slice(n) if n > 0 else slice(n, None)
+        return [word[part] if len(word) >= abs(n) else "" for word in words.folded]
+    n = int(name.removeprefix("last"))
+    return [word[-n:] for word in words.words]  # as spelt, and the whole of a shorter word
+
+
+def affix_length(name: str) -> int:
+    """The length of a prefix attribute, the negative of a suffix attribute's, or else 0."""
     affix = _AFFIX.fullmatch(name)
-    assert affix, name
-    n = int(affix[2])
-    if affix[1] == "last":  # as spelt, and the whole of a shorter word
-        return [word[-n:] for word in words.words]
-    if affix[1] == "prefix":
-        return [word[:n] if len(word) >= n else "" for word in words.folded]
-    return [word[-n:] if len(word) >= n else "" for word in words.folded]
+    return {"prefix": 1, "suffix": -1, "last": 0}[affix[1]] * int(affix[2]) if affix else 0
 
 
 def is_built_in(name: str) -> bool:

@@ -1,7 +1,7 @@
 """The one feature extractor: templates over sentences, as 64-bit keys or as names."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,15 @@ from ..errors import InputError
 from ..serialize import Saved
 from ..text.cache import PerWord
 from ..text.sentences import Sentences
-from .attributes import ANNOTATIONS, CASE_SENSITIVE, UserFeature, Words, is_built_in, word_values
+from .attributes import (
+    ANNOTATIONS,
+    CASE_SENSITIVE,
+    UserFeature,
+    WordForms,
+    affix_length,
+    is_built_in,
+    word_values,
+)
 from .lexicon import LEXICON_ATTRIBUTES, Entry, Lexicon
 from .spelling import Spelling
 from .templates import MAX_PARTS, Template, parse_templates
@@ -56,23 +64,29 @@ class Extractor:
         for t, template in enumerate(templates):
             for p, (name, offset) in enumerate(template.parts):
                 self.parts[t, p] = columns.index(name), offset
+        self._affix_lengths = np.array(list(map(affix_length, self.word_attributes)), np.int64)
         self._of_words = PerWord(self.word_keys)
         self._of_annotations = {name: PerWord(string_keys) for name in self.annotations}
 
     def needs_context(self, name: str) -> bool:
         return name in ANNOTATIONS or (name in self._user and self._user[name].in_context)
 
-    def _word_strings(self, words: list[str]) -> list[list[str]]:
-        forms = Words(words, self.lexicon)
-        return [
-            list(map(self._user[name], words)) if name in self._user else word_values(name, forms)
-            for name in self.word_attributes
-        ]
+    def _word_strings(self, name: str, forms: WordForms) -> list[str]:
+        if name in self._user:
+            return list(map(self._user[name], forms.words))
+        return word_values(name, forms)
 
     def word_keys(self, words: list[str]) -> np.ndarray:
         """The values of `word_attributes`, uint64 (len(words), n_word_attributes)."""
-        keys = string_keys([value for column in self._word_strings(words) for value in column])
-        return keys.reshape(len(self.word_attributes), len(words)).T.copy()
+        forms = WordForms(words, self.lexicon)
+        keys = np.empty((len(words), len(self.word_attributes)), np.uint64)
+        is_affix = self._affix_lengths != 0
+        if is_affix.any():  # hashed in place, without cutting them out
+            keys[:, is_affix] = Spelling(forms.folded).keys(self._affix_lengths[is_affix])
+        others = list(compress(self.word_attributes, ~is_affix))
+        strings = list(chain.from_iterable(self._word_strings(name, forms) for name in others))
+        keys[:, ~is_affix] = string_keys(strings).reshape(len(others), len(words)).T
+        return keys
 
     def _context_strings(self, name: str, sentences: Sentences) -> list[str]:
         if name in ANNOTATIONS:
@@ -104,7 +118,11 @@ class Extractor:
 
     def keys_at(self, values: np.ndarray, offsets: np.ndarray, first: int, last: int) -> np.ndarray:
         """The features of the words first:last, from a table of values."""
-        return kernels.linear.template_keys(values, offsets, first, last, self.parts, self.salts)
+        return self.keys_of(values, offsets, np.arange(first, last))
+
+    def keys_of(self, values: np.ndarray, offsets: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The features of the words at rising `places`, from a table of values."""
+        return kernels.linear.template_keys(values, offsets, places, self.parts, self.salts)
 
     def training_keys(
         self, sentences: Sentences, entries: list[Entry], entry_of_word: np.ndarray
@@ -124,7 +142,8 @@ class Extractor:
     def names(self, sentences: Sentences) -> list[list[str]]:
         """The features of `keys` for people to read, as "lower[-1]=the"; empty where absent."""
         words = [sentences.words[i] for i in sentences.ids.tolist()]
-        columns = dict(zip(self.word_attributes, self._word_strings(words)))
+        forms = WordForms(words, self.lexicon)
+        columns = {name: self._word_strings(name, forms) for name in self.word_attributes}
         columns |= {
             name: self._context_strings(name, sentences) for name in self.context_attributes
         }

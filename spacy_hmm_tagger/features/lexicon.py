@@ -40,8 +40,8 @@ class Lexicon:
     def look_up(self, folded: list[str]) -> list[Entry]:
         return [self._by_word.get(word, _UNKNOWN) for word in folded]
 
-    def judge_case(self, words: Spelling) -> tuple[list[bool], bool]:
-        """A capital is a title's if the word is otherwise in lower case; see `CaseReader`."""
+    def case_votes(self, words: Spelling) -> tuple[list[bool], bool]:
+        """For `CaseReader`: a capital on a word that is usually in lower case suggests a title."""
         return [entry[-1] == "lower" for entry in self.look_up(list(map(fold, words.words)))], False
 
     def fields(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ MAX_OFFSET = 10
 _PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,3})\])?")
 
 
-class Part(NamedTuple):
+class TemplatePart(NamedTuple):
     """An attribute of the word that lies `offset` words after the one being labelled."""
 
     attribute: str
@@ -23,7 +23,7 @@ class Part(NamedTuple):
 class Template(NamedTuple):
     """A word has one feature from each template: its parts' values, unless one is absent."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[TemplatePart, ...]
 
     def __str__(self) -> str:
         return " ".join(f"{name}[{offset:+}]" if offset else name for name, offset in self.parts)
@@ -41,7 +41,7 @@ def parse_templates(texts: Sequence[str]) -> list[Template]:
 
 def _parse(text: str) -> Template:
     matches = [_PART.fullmatch(part) for part in str(text).split()]
-    parts = tuple(Part(match[1], int(match[2] or 0)) for match in matches if match)
+    parts = tuple(TemplatePart(match[1], int(match[2] or 0)) for match in matches if match)
     if not 0 < len(parts) == len(matches) <= MAX_PARTS or any(
         abs(part.offset) > MAX_OFFSET for part in parts
     ):

@@ -1,3 +1,5 @@
+from copy import deepcopy
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -6,9 +8,12 @@ import spacy
 
 from spacy_hmm_tagger import InputError, read_docs, register_feature
 from spacy_hmm_tagger.models.gold_tags import read_gold_tags
+from spacy_hmm_tagger.models.linear import candidates, word_sums
+from spacy_hmm_tagger.models.linear.candidates import ANY_SLACK, MAX_CANDIDATES
 from spacy_hmm_tagger.models.linear.crf import CRF
-from spacy_hmm_tagger.models.linear.descent import Descent
 from spacy_hmm_tagger.models.linear.memm import MEMM
+from spacy_hmm_tagger.models.linear.online import Learner
+from spacy_hmm_tagger.models.tagging import Pins
 from spacy_hmm_tagger.text.sentences import Sentences
 
 CORPUS = [
@@ -22,13 +27,13 @@ def fitted(factory, corpus=CORPUS, **model):
     return spacy.blank("en").add_pipe(factory, config={"model": model}).fit(corpus)
 
 
-def label_scores(descent, rows):
-    scores = descent.weights.scores(rows).astype(np.float64)
-    return scores[:, descent.outputs_of[0]] + scores[:, descent.outputs_of[1]]
+def label_scores(learner, rows):
+    scores = learner.weights.scores(rows).astype(np.float64)
+    return scores[:, learner.outputs_of[0]] + scores[:, learner.outputs_of[1]]
 
 
-def crf_loss(descent, examples):
-    scores, steps = label_scores(descent, examples.rows), descent.transitions.log_scores
+def crf_loss(learner, examples):
+    scores, steps = label_scores(learner, examples.rows), learner.transitions.log_scores
 
     def score(start, path):
         emissions = scores[range(start, start + len(path)), path].sum()
@@ -42,8 +47,8 @@ def crf_loss(descent, examples):
     return loss
 
 
-def memm_loss(descent, examples):
-    scores = label_scores(descent, examples.rows)
+def memm_loss(learner, examples):
+    scores = label_scores(learner, examples.rows)
     return (np.logaddexp.reduce(scores, axis=1) - scores[range(len(scores)), examples.gold]).sum()
 
 
@@ -52,8 +57,8 @@ def test_gradients_against_finite_differences(kind):
     trainer = (CRF if kind == "crf" else MEMM)(features=["lower", "suffix1", "lower[-1]"])
     data = trainer.training_set(read_gold_tags(CORPUS, None, ""), previous_label=kind == "memm")
     # With a clock, a step is the plain gradient times the rate.
-    descent, examples = Descent(data, 1.0, clock=True), data.examples
-    arrays = [descent.weights.values, descent.transitions.log_scores.ravel()][: 1 + (kind == "crf")]
+    learner, examples = Learner(data, 1.0, clock=True), data.examples
+    arrays = [learner.weights.values, learner.transitions.log_scores.ravel()][: 1 + (kind == "crf")]
     random = np.random.default_rng(0)
     gradients, loss = [], crf_loss if kind == "crf" else memm_loss
     for array in arrays:
@@ -64,13 +69,13 @@ def test_gradients_against_finite_differences(kind):
             losses = []
             for shift in 0.01, -0.01, 0:
                 array[i] = value + shift
-                losses.append(loss(descent, examples))
+                losses.append(loss(learner, examples))
             gradients[-1][i] = (losses[0] - losses[1]) / 0.02
     before = [array.copy() for array in arrays]
     if kind == "crf":
-        descent.learn_paths(examples, descent.candidates(examples))
+        learner.learn_paths(examples, learner.candidates(examples))
     else:
-        trainer.step(descent, examples)
+        trainer.step(learner, examples)
     for old, new, gradient, rate in zip(before, arrays, gradients, (1, 0.5)):
         assert np.abs(gradient).max() > 0.5
         # Training skips gradients under 0.002.
@@ -97,14 +102,54 @@ def test_a_memm_multiplies_probabilities_given_the_previous_label():
         assert log_probability == pytest.approx(local[range(3), labels].sum(), abs=1e-3)
 
 
-def test_cached_sums_give_what_single_features_give(sample):
+@pytest.fixture(scope="module")
+def trained(sample):
     nlp = spacy.blank("en")
     docs = list(read_docs(sample / "dev.conllu", nlp))
-    tagger = nlp.add_pipe("crf_tagger").fit(docs)
-    model, batch, _ = tagger.read([*docs, nlp.make_doc("ALL IN CAPITALS HERE")])
-    cached = model.probabilities(batch.sentences)
-    model._scorer.max_cached_words = 0
-    np.testing.assert_array_equal(model.probabilities(batch.sentences), cached)
+    texts = [[token.text for token in sentence] for doc in docs for sentence in doc.sents]
+    sentences = Sentences.of([*texts, "ALL IN CAPITALS HERE".split()])
+    return nlp.add_pipe("crf_tagger").fit(docs).learnt, sentences
+
+
+def listed(found):
+    lists, offsets, labels, scores = found
+    parts = (slice(offsets[i], offsets[i + 1]) for i in lists)
+    return [dict(zip(labels[part].tolist(), scores[part].tolist())) for part in parts]
+
+
+def test_cached_sums_give_what_single_features_give(trained):
+    model, sentences = deepcopy(trained)
+    model.decoding = replace(model.decoding, slack=ANY_SLACK)
+    keys = model.extractor.keys(sentences)
+    keys[(model.cased_ids(sentences) % 2 == 1)[:, None] & model.extractor.case_sensitive] = 0
+    scores = model.feature_scores(keys).reshape(*keys.shape, -1).sum(axis=1)
+    scores -= scores.max(axis=1, keepdims=True)
+    for row, found in zip(scores, listed(model.candidates(sentences, None))):
+        near = np.sort(row[row >= -model.decoding.margin])[::-1][:MAX_CANDIDATES]
+        assert list(found.values()) == row[list(found)].tolist() == near.tolist()
+
+
+def test_a_cache_that_keeps_filling_up_gives_the_same_scores(trained, monkeypatch):
+    model, sentences = trained
+    monkeypatch.setattr(word_sums, "_CACHE_BYTES", 0)
+    for module in word_sums, candidates:
+        monkeypatch.setattr(module, "MAX_SLICE", 7)
+    cramped = deepcopy(model)
+    assert len(cramped._finder._word_sums.sums) < len(sentences.words) / 3
+    assert listed(cramped.candidates(sentences, None)) == listed(model.candidates(sentences, None))
+
+
+def test_shortlists_settle_words_and_give_way_to_pins(trained):
+    model, sentences = deepcopy(trained)
+    model.decoding = replace(model.decoding, slack=ANY_SLACK)
+    labels = model.predict(sentences)
+    model.narrow_shortlists(sentences)
+    assert (model.candidates(sentences, None).lists < len(model.labels)).mean() > 0.1
+    assert (model.predict(sentences) == labels).mean() > 0.999
+
+    others = ((labels + 1) % len(model.labels)).astype(np.int32)
+    pins = Pins(others, np.eye(len(model.labels), dtype=bool))
+    np.testing.assert_array_equal(model.predict(sentences, pins), others)
 
 
 @register_feature("is_doubled")

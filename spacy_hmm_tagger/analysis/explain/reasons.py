@@ -103,7 +103,7 @@ def _from_counts(hmm: HiddenMarkovModel, choice: Choice) -> Iterator[str]:
 def _from_features(model: LinearModel, choice: Choice) -> Iterator[str]:
     sentences, extractor = choice.sentences, model.extractor
     keys = extractor.keys(sentences)
-    keys[(model.readings(sentences) % 2 == 1)[:, None] & extractor.case_sensitive] = 0
+    keys[(model.cased_ids(sentences) % 2 == 1)[:, None] & extractor.case_sensitive] = 0
     for i, names in enumerate(extractor.names(sentences)):
         scores, rival = model.feature_scores(keys[i]), choice.rivals[i]
         leads = scores[:, choice.winners[i]] - (scores[:, rival] if rival >= 0 else scores.mean(1))

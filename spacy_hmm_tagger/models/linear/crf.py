@@ -7,8 +7,8 @@ import numpy as np
 
 from ..tagging import Label, LabelledSentences
 from . import defaults
-from .descent import Descent, DescentTrainer
 from .model import Decoding, LinearModel
+from .online import Learner, OnlineTrainer
 from .trainer import make_model
 from .training_set import Examples
 
@@ -20,7 +20,7 @@ _TEMPERING = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
-class CRF(DescentTrainer):
+class CRF(OnlineTrainer):
     """Maximises the probability of each sentence's whole labelling, by AdaGrad."""
 
     default_features: ClassVar[list[str]] = defaults.TAGGING
@@ -30,22 +30,22 @@ class CRF(DescentTrainer):
     dropout: float = 0.35
     prune: float = 0.1
 
-    def step(self, descent: Descent, batch: Examples) -> None:
-        descent.learn_paths(batch, descent.candidates(batch, _HANDICAP))
+    def step(self, learner: Learner, batch: Examples) -> None:
+        learner.learn_paths(batch, learner.candidates(batch, _HANDICAP))
 
     def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
         """Rule out transitions before training. Tags may follow each other freely."""
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus)
-        descent = Descent(data, self.learning_rate)
-        self.forbid(data.labels, descent.transitions.log_scores)
-        self.descend(data, descent)
+        learner = Learner(data, self.learning_rate)
+        self.forbid(data.labels, learner.transitions.log_scores)
+        self.train(data, learner)
         return make_model(
             data,
-            descent.weights,
-            descent.outputs_of,
-            _TEMPERING * descent.transitions.log_scores,
+            learner.weights,
+            learner.outputs_of,
+            _TEMPERING * learner.transitions.log_scores,
             Decoding("viterbi", local=False, margin=self.margin, reads_case=data.reads_case),
             least=self.prune,
             scale=_TEMPERING * (1 - self.dropout),

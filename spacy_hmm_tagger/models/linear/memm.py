@@ -8,14 +8,14 @@ import numpy as np
 from ...errors import check_flag
 from ..tagging import LabelledSentences
 from . import defaults
-from .descent import MARGIN, Belief, Descent, DescentTrainer
 from .model import Decoding, LinearModel
+from .online import MARGIN, Learner, OnlineTrainer, Posteriors
 from .trainer import make_model
 from .training_set import Examples
 
 
 @dataclass(frozen=True, kw_only=True)
-class MEMM(DescentTrainer):
+class MEMM(OnlineTrainer):
     """Maximises the probability of each word's label, given the previous gold label, by AdaGrad.
 
     greedy: label from left to right, rather than by Viterbi.
@@ -29,18 +29,18 @@ class MEMM(DescentTrainer):
         super().__post_init__()
         check_flag("greedy", self.greedy)
 
-    def step(self, descent: Descent, batch: Examples) -> None:
-        _, offsets, labels, scores = descent.candidates(batch)
+    def step(self, learner: Learner, batch: Examples) -> None:
+        _, offsets, labels, scores = learner.candidates(batch)
         odds = np.exp(scores, dtype=np.float64)
         totals = np.repeat(np.add.reduceat(odds, offsets[:-1]), offsets[1:] - offsets[:-1])
-        descent.learn_words(batch, Belief(offsets, labels, odds / totals))
+        learner.learn_words(batch, Posteriors(offsets, labels, odds / totals))
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus, previous_label=True)
-        descent = Descent(data, self.learning_rate)
-        self.descend(data, descent)
+        learner = Learner(data, self.learning_rate)
+        self.train(data, learner)
         search = "greedy" if self.greedy else "viterbi"
         decoding = Decoding(search, local=True, margin=MARGIN, reads_case=data.reads_case)
         return make_model(
-            data, descent.weights, descent.outputs_of, None, decoding, least=self.prune
+            data, learner.weights, learner.outputs_of, None, decoding, least=self.prune
         )

@@ -1,6 +1,6 @@
 """The linear model that naive Bayes, the perceptron, the MEMM and the CRF all train."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,13 @@ from ...serialize import Saved
 from ...text.keys import KeyIndex
 from ...text.sentences import Sentences
 from ..lattice import Candidates, Lattice, LatticeModel, Transitions
-from ..tagging import NO_PINS, Label, Pins, label_fields, restore_labels
-from .scorer import Scorer
+from ..tagging import Label, Pins, label_fields, restore_labels
+from .candidates import ANY_SLACK, CandidateFinder
 from .weights import Weights
 
-MAX_CANDIDATES = 16
-_NONE = np.empty(0, np.int32)
+_WIDER = 5.0  # probabilities and alternatives consider labels this many nats further behind
+_MISSED_SHARE = 0.0005  # of the training words, whose labels set no bound on the slack
+_SPARE_SLACK = 1.0
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,21 @@ class Decoding:
     local: whether scores are normalised at each word, as in a MEMM, or over the sentence.
     margin: the nats by which a label may trail its word's best and stay a candidate.
     reads_case: whether to leave out case-sensitive features where a sentence's case says nothing.
+    slack: the nats by which a label may trail on the features of single words and still be scored.
     """
 
     search: str
     local: bool
     margin: float
     reads_case: bool
+    slack: float = ANY_SLACK
 
     def __post_init__(self) -> None:
         check_choice("search", self.search, ("none", "viterbi", "greedy"))
         check_flag("local", self.local)
         check_range("margin", self.margin, 0, 100)
         check_flag("reads_case", self.reads_case)
+        check_range("slack", self.slack, 0, ANY_SLACK)
 
 
 class LinearModel(LatticeModel):
@@ -68,9 +72,8 @@ class LinearModel(LatticeModel):
         self._index, self._weights, self._outputs_of = KeyIndex.of(keys), weights, outputs_of
         self.transitions = Transitions.first_order(log_transitions)
         self.beam = decoding.margin + 1
-        self._scorer = Scorer(extractor, self._index, weights)
-        self.max_cached_words = self._scorer.max_cached_words
-        self._readings = CaseReader(extractor.lexicon.judge_case)
+        self._finder = CandidateFinder(extractor, self._index, weights, outputs_of)
+        self._case_reader = CaseReader(extractor.lexicon.case_votes)
 
     def known_words(self) -> set[str]:
         return set(self.extractor.lexicon.words)
@@ -80,34 +83,34 @@ class LinearModel(LatticeModel):
         scores = self._weights.scores(self._index.find(keys.reshape(-1, 1)))
         return scores[:, self._outputs_of[0]] + scores[:, self._outputs_of[1]]
 
-    def readings(self, sentences: Sentences) -> np.ndarray:
+    def cased_ids(self, sentences: Sentences) -> np.ndarray:
         """As `CaseReader` gives them. Case-sensitive features do not count where they are odd."""
-        return self._readings(sentences) if self.decoding.reads_case else 2 * sentences.ids
+        return self._case_reader(sentences) if self.decoding.reads_case else 2 * sentences.ids
 
-    def _list(self, sentences: Sentences, pins: Pins | None, margin: float) -> Candidates:
-        pins = pins or NO_PINS
-        parts = [
-            list_labels(
-                scores,
-                self._outputs_of,
-                margin,
-                MAX_CANDIDATES,
-                pins.part(slice(first, first + len(scores))),
-            )
-            for first, scores in self._scorer(sentences, self.readings(sentences))
-        ] or [(np.empty(0, np.int64), _NONE, np.empty(0, np.float32))]
-        return as_candidates(*(parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts))))
+    def narrow_shortlists(self, sentences: Sentences) -> None:
+        """Set the slack so that shortlists keep nearly all the labels given to these sentences."""
+        labels = self.predict(sentences)
+        deficits = self._finder.deficits(sentences, self.cased_ids(sentences), labels)
+        slack = float(np.quantile(deficits, 1 - _MISSED_SHARE, method="higher")) + _SPARE_SLACK
+        self.decoding = replace(self.decoding, slack=max(slack, self.decoding.margin))
+
+    def _list(
+        self, sentences: Sentences, pins: Pins | None, margin: float, wider: float = 0.0
+    ) -> Candidates:
+        slack = self.decoding.slack + wider
+        return self._finder(sentences, self.cased_ids(sentences), pins, slack, margin + wider)
 
     def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
         return self._normalised(sentences, self._list(sentences, pins, self.decoding.margin))
 
     def more_candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
-        return self._normalised(sentences, self._list(sentences, pins, self.decoding.margin + 5))
+        candidates = self._list(sentences, pins, self.decoding.margin, _WIDER)
+        return self._normalised(sentences, candidates)
 
     def _normalised(self, sentences: Sentences, candidates: Candidates) -> Candidates:
         if self.decoding.local:
             log_scores = self.transitions.log_scores
-            kernels.linear.normalise_locally(sentences.offsets, *candidates[1:], log_scores)
+            kernels.linear.normalise_locally(sentences.offsets, *candidates, log_scores)
         return candidates
 
     def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
@@ -115,7 +118,7 @@ class LinearModel(LatticeModel):
             return super().predict(sentences, pins)
         if self.decoding.search == "none":
             best = self._list(sentences, pins, 0.0)
-            return best.states[best.list_offsets[:-1]]
+            return best.states[best.list_offsets[best.lists]]
         candidates = self._list(sentences, pins, self.decoding.margin)
         greedy = Lattice(sentences.offsets, candidates, self.transitions, 0.0, summing=False)
         return greedy.best_labels()
@@ -146,37 +149,9 @@ class LinearModel(LatticeModel):
         outputs_of = saved.array(
             "outputs_of", np.int32, 2, len(labels), within=(0, 2 * len(labels))
         )
-        firsts, seconds = outputs_of
-        rises = np.isin(np.diff(firsts), (0, 1)).all()
-        saved.require(firsts[0] == 0 and rises and firsts[-1] < seconds.min(), "its outputs clash")
         keys = saved.array("keys", np.uint64, None)
         weights = Weights.restore(saved.part("weights"), len(keys), int(outputs_of.max()) + 1)
         extractor = Extractor.restore(saved.part("extractor"))
         model = cls(labels, extractor, keys, weights, outputs_of, log_transitions, decoding)
         saved.require(model._index.size == len(keys), "it has a feature twice")
         return model
-
-
-def list_labels(
-    scores: np.ndarray,
-    outputs_of: np.ndarray,
-    margin: float,
-    longest: int,
-    pins: Pins = NO_PINS,
-    gold: np.ndarray = _NONE,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The number of each word's candidates, their labels and their scores."""
-    counts = np.empty(len(scores), np.int64)
-    labels = np.empty(len(scores) * longest, np.int32)
-    label_scores = np.empty(len(labels), np.float32)
-    n_listed = kernels.linear.list_candidates(
-        scores, outputs_of, margin, pins.rows, pins.allowed, gold, counts, labels, label_scores
-    )
-    return counts, labels[:n_listed].copy(), label_scores[:n_listed].copy()
-
-
-def as_candidates(counts: np.ndarray, labels: np.ndarray, scores: np.ndarray) -> Candidates:
-    """Give each word a list of its own."""
-    list_offsets = np.zeros(len(counts) + 1, np.int64)
-    counts.cumsum(out=list_offsets[1:])
-    return Candidates(np.arange(len(counts), dtype=np.int32), list_offsets, labels, scores)

@@ -6,17 +6,17 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import check_flag, check_range
-from ..lattice import Lattice
+from ..lattice import Candidates, Lattice
 from ..tagging import LabelledSentences
 from . import defaults
-from .descent import MARGIN, Descent, DescentTrainer
-from .model import Decoding, LinearModel, as_candidates
+from .model import Decoding, LinearModel
+from .online import MARGIN, Learner, OnlineTrainer
 from .trainer import make_model
 from .training_set import Examples
 
 
 @dataclass(frozen=True, kw_only=True)
-class Perceptron(DescentTrainer):
+class Perceptron(OnlineTrainer):
     """Decodes each sentence, and moves the weights from its mistakes to the gold labels.
 
     averaged: use the mean of the weights over all steps, rather than the last.
@@ -36,22 +36,22 @@ class Perceptron(DescentTrainer):
         check_flag("averaged", self.averaged)
         check_range("margin", self.margin, 0, MARGIN)
 
-    def step(self, descent: Descent, batch: Examples) -> None:
-        candidates = descent.candidates(batch, self.margin)
-        lattice = Lattice(batch.offsets, candidates, descent.transitions, MARGIN, summing=False)
+    def step(self, learner: Learner, batch: Examples) -> None:
+        candidates = learner.candidates(batch, self.margin)
+        lattice = Lattice(batch.offsets, candidates, learner.transitions, MARGIN, summing=False)
         path = lattice.best_labels()
-        # The perceptron is certain of the one path that it has found.
-        belief = as_candidates(np.ones(len(path), np.int64), path, np.zeros(len(path), np.float32))
-        descent.learn_paths(batch, belief)
+        # The perceptron gives all the probability to the one path that it has found.
+        offsets, scores = np.arange(len(path) + 1), np.zeros(len(path), np.float32)
+        learner.learn_paths(batch, Candidates(candidates.lists, offsets, path, scores))
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus)
-        descent = Descent(data, self.learning_rate, clock=True)
-        self.descend(data, descent)
+        learner = Learner(data, self.learning_rate, clock=True)
+        self.train(data, learner)
         if self.averaged:
-            descent.average_steps()
+            learner.average_steps()
         decoding = Decoding("viterbi", local=False, margin=MARGIN, reads_case=data.reads_case)
-        log_transitions = descent.transitions.log_scores
+        log_transitions = learner.transitions.log_scores
         return make_model(
-            data, descent.weights, descent.outputs_of, log_transitions, decoding, least=self.prune
+            data, learner.weights, learner.outputs_of, log_transitions, decoding, least=self.prune
         )

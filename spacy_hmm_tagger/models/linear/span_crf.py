@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import check_flag, check_range
 from ...features.attributes import ANNOTATIONS
-from ...features.templates import Part, Template
+from ...features.templates import Template, TemplatePart
 from ...text.sentences import Sentences
 from ..spans import SpanLabels
 from ..tagging import Label, LabelledSentences
@@ -54,7 +54,11 @@ class SpanCRF(CRF):
             held -= {"tag", "pos"}
         tag = "tag" if "tag" in held else "pos"
         renamed = dict.fromkeys(
-            Template(tuple(Part(tag if name == "tag" else name, at) for name, at in template.parts))
+            Template(
+                tuple(
+                    TemplatePart(tag if name == "tag" else name, at) for name, at in template.parts
+                )
+            )
             for template in self.templates()
         )
         missing = set(ANNOTATIONS) - held

@@ -13,6 +13,9 @@ from .model import Decoding, LinearModel
 from .training_set import TrainingSet
 from .weights import Weights
 
+_ENOUGH_WORDS = 5_000  # to tell how short a model's shortlists may be
+_SAMPLE_WORDS = 60_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class TemplateTrainer(TagTrainer):
@@ -68,6 +71,9 @@ def make_model(
     floors = least / np.maximum(data.feature_counts[: data.index.size], 1) ** 0.25
     pruned, kept = weights.first_rows(data.index.size).pruned(floors, scale)
     keys = data.index.keys[kept]
-    return LinearModel(
+    model = LinearModel(
         data.labels, data.extractor, keys, pruned, outputs_of, log_transitions, decoding
     )
+    if len(data.sentences.ids) >= _ENOUGH_WORDS:
+        model.narrow_shortlists(data.sample(_SAMPLE_WORDS))
+    return model

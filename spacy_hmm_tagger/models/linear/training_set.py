@@ -12,6 +12,7 @@ from ...features.lexicon import MAX_CLASSES, learn_lexicon
 from ...features.templates import Template
 from ...text.keys import KeyIndex
 from ...text.ragged import list_items, whole_lists
+from ...text.sentences import Sentences
 from ...text.strings import Column
 from ..tagging import UNLABELLED, LabelledSentences
 
@@ -57,6 +58,7 @@ class TrainingSet:
         previous_label: bool = False,
     ) -> None:
         sentences, self.labels = corpus.sentences, corpus.labels
+        self.sentences = sentences
         names, class_of = Column.of(first for first, _ in corpus.labels)
         if len(names) > MAX_CLASSES:  # too fine to list: fall back on the parts of speech
             names, class_of = Column.of(second or first for first, second in corpus.labels)
@@ -75,7 +77,7 @@ class TrainingSet:
             )
             first += len(keys)
         if len(self.case_columns):
-            caseless = CaseReader(lexicon.judge_case)(sentences) % 2 == 1
+            caseless = CaseReader(lexicon.case_votes)(sentences) % 2 == 1
             rows[np.ix_(caseless, self.case_columns)] = -1
 
         self.all_rows, self.held_out = rows, (entries, entry_of_word)
@@ -92,6 +94,15 @@ class TrainingSet:
         self.examples = Examples(
             rows if labelled.all() else rows[labelled], corpus.gold[labelled], offsets
         )
+
+    def sample(self, n_words: int) -> Sentences:
+        """About that many words, in sentences from all over the corpus."""
+        whole = self.sentences
+        chosen = np.arange(0, len(whole.offsets) - 1, len(whole.ids) // n_words + 1)
+        owners, words = list_items(chosen, whole.offsets)
+        offsets = np.searchsorted(owners, np.arange(len(chosen) + 1))
+        others = {name: column.take(words) for name, column in whole.annotations.items()}
+        return Sentences(whole.words, whole.ids[words], offsets, others)
 
     @cached_property
     def feature_counts(self) -> np.ndarray:

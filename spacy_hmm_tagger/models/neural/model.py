@@ -57,7 +57,7 @@ class NetworkModel(RankedModel):
         self.labels, self.extractor, self.network = labels, extractor, network
         self._index = KeyIndex.of(keys)
         self._vectors = vectors if network.shape.n_vector_dims else None
-        self._readings = CaseReader(extractor.lexicon.judge_case)
+        self._readings = CaseReader(extractor.lexicon.case_votes)
 
     def known_words(self) -> set[str]:
         return set(self.extractor.lexicon.words)

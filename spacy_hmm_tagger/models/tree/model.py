@@ -115,7 +115,7 @@ class TreeModel(RankedModel):
 
     def __init__(self, labels: list[Label], extractor: Extractor, nodes: Nodes) -> None:
         self.labels, self.extractor, self._nodes = labels, extractor, nodes
-        self._readings = CaseReader(extractor.lexicon.judge_case)
+        self._readings = CaseReader(extractor.lexicon.case_votes)
 
     def known_words(self) -> set[str]:
         return set(self.extractor.lexicon.words)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...features.extractor import Extractor
 from ...features.lexicon import LEXICON_ATTRIBUTES
-from ...features.templates import Part, Template
+from ...features.templates import Template, TemplatePart
 from ...text.sentences import Sentences
 from ..linear.training_set import TrainingSet
 
@@ -31,7 +31,7 @@ def _attribute_values(
     if name in LEXICON_ATTRIBUTES:
         entries, entry_of_word = data.held_out
         return [entries[i][LEXICON_ATTRIBUTES.index(name)] for i in entry_of_word[places].tolist()]
-    extractor = Extractor([Template((Part(name, 0),))], data.extractor.lexicon)
+    extractor = Extractor([Template((TemplatePart(name, 0),))], data.extractor.lexicon)
     if not extractor.needs_context(name):  # then the other words need not be read
         sentences = Sentences(sentences.words, sentences.ids[places], np.array([0, len(places)]))
         places = np.arange(len(places))

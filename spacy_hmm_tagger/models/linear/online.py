@@ -1,4 +1,4 @@
-"""The training loop of the perceptron, the MEMM and the CRF. They differ in what they believe."""
+"""Online training in small batches, which the perceptron, the MEMM and the CRF share."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -14,7 +14,6 @@ from ...progress import track
 from ...text.strings import Column
 from ..lattice import Candidates, Lattice, Transitions
 from ..tagging import Label, LabelledSentences
-from .model import as_candidates, list_labels
 from .trainer import LinearTrainer
 from .training_set import Examples, TrainingSet, count_cells
 from .weights import Weights
@@ -31,8 +30,8 @@ MARGIN = 7.0
 _SENTENCES_AT_ONCE = 2000
 
 
-class Belief(NamedTuple):
-    """A distribution over labels for each word; see `kernels.descent`."""
+class Posteriors(NamedTuple):
+    """A distribution over labels for each word; see `kernels.updates`."""
 
     offsets: np.ndarray
     labels: np.ndarray
@@ -40,7 +39,7 @@ class Belief(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DescentTrainer(LinearTrainer):
+class OnlineTrainer(LinearTrainer):
     """Settings of training by small steps.
 
     epochs: None makes 10 passes, and up to 25 over a small corpus.
@@ -68,7 +67,7 @@ class DescentTrainer(LinearTrainer):
         check_range("seed", self.seed, 0, 2**32 - 1, whole=True)
 
     @abstractmethod
-    def step(self, descent: "Descent", batch: Examples) -> None:
+    def step(self, learner: "Learner", batch: Examples) -> None:
         """Learn from one batch."""
 
     def prepare(self, corpus: LabelledSentences) -> tuple[LabelledSentences, list[Template]]:
@@ -81,16 +80,16 @@ class DescentTrainer(LinearTrainer):
             *self.prepare(corpus), reads_case=reads_case, previous_label=previous_label
         )
 
-    def descend(self, data: TrainingSet, descent: "Descent") -> None:
-        """Train, and leave in `descent` the weights as they were on average in the later passes."""
+    def train(self, data: TrainingSet, learner: "Learner") -> None:
+        """Train, and leave in `learner` the weights as they were on average in the later passes."""
         random = np.random.default_rng(self.seed)
         epochs = self.epochs or min(max(_WORDS_SEEN // len(data.examples.gold), 10), 25)
         for epoch in track(range(epochs), "Training", unit="passes", total=epochs):
             for batch in self._noisy_batches(data, random):
-                self.step(descent, batch)
+                self.step(learner, batch)
             if self.averages_passes and epoch >= 0.4 * (epochs - 1):
-                descent.remember()
-        descent.take_mean()
+                learner.remember()
+        learner.take_mean()
 
     def _noisy_batches(self, data: TrainingSet, random: np.random.Generator) -> Iterator[Examples]:
         order = random.permutation(len(data.examples.offsets) - 1)
@@ -106,7 +105,7 @@ class DescentTrainer(LinearTrainer):
             yield from examples.batches(n_words)
 
 
-class Descent:
+class Learner:
     """The weights during training. With a `clock`, steps are the perceptron's; else AdaGrad's."""
 
     def __init__(self, data: TrainingSet, rate: float, *, clock: bool = False) -> None:
@@ -114,6 +113,8 @@ class Descent:
         self.weights = _zero_weights(data, self.outputs_of)
         size = len(data.labels) + 1
         self.transitions = Transitions.first_order(np.zeros((size, size), np.float32))
+        labels = self.transitions.label_of
+        self._all_labels = np.array([0, len(labels)]), labels, np.zeros(len(labels), np.float32)
         self._rate, self._clock = np.float32(rate), np.float32(clock)
         self._memory = np.zeros_like(self.weights.values)
         self._transition_memory = np.zeros(size * size, np.float32)
@@ -127,16 +128,29 @@ class Descent:
         scores = self.weights.scores(batch.rows)
         if handicap:
             scores[np.arange(len(scores)), self.outputs_of[:, batch.gold]] -= handicap / 2
-        return as_candidates(
-            *list_labels(scores, self.outputs_of, MARGIN, _MAX_CANDIDATES, gold=batch.gold)
+        offsets = np.zeros(len(scores) + 1, np.int64)
+        labels = np.empty(len(scores) * _MAX_CANDIDATES, np.int32)
+        label_scores = np.empty(len(labels), np.float32)
+        kernels.linear.rank_labels(
+            scores,
+            self.outputs_of,
+            *self._all_labels,
+            MARGIN,
+            _MAX_CANDIDATES,
+            batch.gold,
+            offsets,
+            labels,
+            label_scores,
         )
+        lists, size = np.arange(len(scores), dtype=np.int32), offsets[-1]
+        return Candidates(lists, offsets, labels[:size], label_scores[:size])
 
     def learn_paths(self, batch: Examples, candidates: Candidates) -> None:
         """Step from the paths through the candidates, each by its probability, to the gold path."""
         lattice = Lattice(batch.offsets, candidates, self.transitions, MARGIN, summing=True)
         posteriors, _ = lattice.posteriors(self._expected)
         labels = lattice.nodes[: len(posteriors), kernels.lattice.STATE].copy()
-        kernels.descent.update_transitions(
+        kernels.updates.update_transitions(
             batch.offsets,
             lattice.node_offsets,
             labels,
@@ -148,14 +162,14 @@ class Descent:
             self._rate * _TRANSITION_RATE,
             self._clock,
         )
-        self.learn_words(batch, Belief(lattice.node_offsets, labels, posteriors))
+        self.learn_words(batch, Posteriors(lattice.node_offsets, labels, posteriors))
 
-    def learn_words(self, batch: Examples, belief: Belief) -> None:
-        """Step the weights of the words' features from the belief to the gold labels."""
+    def learn_words(self, batch: Examples, posteriors: Posteriors) -> None:
+        """Step the weights of the words' features from the posteriors to the gold labels."""
         weights = self.weights
-        kernels.descent.update_rows(
+        kernels.updates.update_rows(
             batch.rows,
-            *belief,
+            *posteriors,
             batch.gold,
             self.outputs_of,
             weights.n_outputs,

@@ -1,8 +1,8 @@
 """Training steps of the linear model.
 
-The model's belief about a batch is ragged: word t has the labels and probabilities at
-belief_offsets[t]:belief_offsets[t + 1]. A weight's gradient is its expected count under that
-belief, less its count in the gold labels.
+The posteriors of a batch are ragged: word t has the labels and probabilities at
+list_offsets[t]:list_offsets[t + 1]. A weight's gradient is its expected count under the
+posteriors, less its count in the gold labels.
 
 `memory` is shaped as the weights. With a `clock` of 0 a step is AdaGrad's, and the memory sums
 squared gradients. Otherwise it is the perceptron's, and the memory sums clock * step, from which
@@ -33,7 +33,7 @@ def _step(
 @kernel
 def update_rows(
     rows: np.ndarray,
-    belief_offsets: np.ndarray,
+    list_offsets: np.ndarray,
     labels: np.ndarray,
     probabilities: np.ndarray,
     gold: np.ndarray,
@@ -52,7 +52,7 @@ def update_rows(
     for t in range(len(rows)):
         for part in range(2):
             gradients[outputs_of[part, gold[t]]] -= 1.0
-            for j in range(belief_offsets[t], belief_offsets[t + 1]):
+            for j in range(list_offsets[t], list_offsets[t + 1]):
                 gradients[outputs_of[part, labels[j]]] += probabilities[j]
         n_moving = 0
         for output in range(index(n_outputs)):
@@ -75,7 +75,7 @@ def update_rows(
 @kernel
 def update_transitions(
     offsets: np.ndarray,
-    belief_offsets: np.ndarray,
+    list_offsets: np.ndarray,
     labels: np.ndarray,
     gold: np.ndarray,
     size: int,
@@ -88,7 +88,7 @@ def update_transitions(
     """Move the transition weights, visiting only those that the batch touches.
 
     expected, transitions, memory: float32 (size * size,), the boundary last. `expected` holds
-        the belief's counts, and is left at zero.
+        the counts under the posteriors, and is left at zero.
     """
     boundary = size - 1
     for s in range(len(offsets) - 1):
@@ -101,14 +101,14 @@ def update_transitions(
         for t in range(offsets[s], offsets[s + 1] + 1):
             is_first, is_end = t == offsets[s], t == offsets[s + 1]
             # Position -1 of a word's list stands for its gold label, or for the boundary.
-            for i in range(-1, 0 if is_first else belief_offsets[t] - belief_offsets[t - 1]):
+            for i in range(-1, 0 if is_first else list_offsets[t] - list_offsets[t - 1]):
                 previous = boundary
                 if not is_first:
-                    previous = gold[t - 1] if i < 0 else labels[belief_offsets[t - 1] + i]
-                for j in range(-1, 0 if is_end else belief_offsets[t + 1] - belief_offsets[t]):
+                    previous = gold[t - 1] if i < 0 else labels[list_offsets[t - 1] + i]
+                for j in range(-1, 0 if is_end else list_offsets[t + 1] - list_offsets[t]):
                     label = boundary
                     if not is_end:
-                        label = gold[t] if j < 0 else labels[belief_offsets[t] + j]
+                        label = gold[t] if j < 0 else labels[list_offsets[t] + j]
                     cell = index(previous * size + label)
                     if abs(expected[cell]) > _NEGLIGIBLE:
                         _step(transitions, memory, cell, expected[cell], rate, clock)
