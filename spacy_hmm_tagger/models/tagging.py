@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..features.table import DEFAULT_MAX_SIZE
 from ..serialize import Saved
 from ..text.sentences import Sentences
 from .base import Model, Trainer
@@ -49,8 +48,6 @@ class TagModel(Model):
     """Labels the words of sentences. The result for a sentence never depends on its batch."""
 
     labels: list[Label]
-    # Lower for a model that caches much about each word.
-    max_cached_words: int = DEFAULT_MAX_SIZE
     # A model of the parts of speech alone, which `models.guide` consults first.
     guide: "TagModel | None" = None
 

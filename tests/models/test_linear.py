@@ -7,12 +7,12 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger import InputError, read_docs, register_feature
-from spacy_hmm_tagger.models.gold_tags import read_gold_tags
+from spacy_hmm_tagger.models.gold_tags import gold_tags, table_of_pairs
 from spacy_hmm_tagger.models.linear import candidates, word_sums
 from spacy_hmm_tagger.models.linear.candidates import ANY_SLACK, MAX_CANDIDATES
 from spacy_hmm_tagger.models.linear.crf import CRF
 from spacy_hmm_tagger.models.linear.memm import MEMM
-from spacy_hmm_tagger.models.linear.online import Learner
+from spacy_hmm_tagger.models.linear.online import Optimizer
 from spacy_hmm_tagger.models.tagging import Pins
 from spacy_hmm_tagger.text.sentences import Sentences
 
@@ -27,13 +27,13 @@ def fitted(factory, corpus=CORPUS, **model):
     return spacy.blank("en").add_pipe(factory, config={"model": model}).fit(corpus)
 
 
-def label_scores(learner, rows):
-    scores = learner.weights.scores(rows).astype(np.float64)
-    return scores[:, learner.outputs_of[0]] + scores[:, learner.outputs_of[1]]
+def label_scores(optimizer, rows):
+    scores = optimizer.weights.scores(rows).astype(np.float64)
+    return scores[:, optimizer.outputs_of[0]] + scores[:, optimizer.outputs_of[1]]
 
 
-def crf_loss(learner, examples):
-    scores, steps = label_scores(learner, examples.rows), learner.transitions.log_scores
+def crf_loss(optimizer, examples):
+    scores, steps = label_scores(optimizer, examples.rows), optimizer.transitions.log_scores
 
     def score(start, path):
         emissions = scores[range(start, start + len(path)), path].sum()
@@ -47,18 +47,22 @@ def crf_loss(learner, examples):
     return loss
 
 
-def memm_loss(learner, examples):
-    scores = label_scores(learner, examples.rows)
+def memm_loss(optimizer, examples):
+    scores = label_scores(optimizer, examples.rows)
     return (np.logaddexp.reduce(scores, axis=1) - scores[range(len(scores)), examples.gold]).sum()
 
 
 @pytest.mark.parametrize("kind", ["crf", "memm"])
 def test_gradients_against_finite_differences(kind):
     trainer = (CRF if kind == "crf" else MEMM)(features=["lower", "suffix1", "lower[-1]"])
-    data = trainer.training_set(read_gold_tags(CORPUS, None, ""), previous_label=kind == "memm")
+    data = trainer.training_set(
+        gold_tags(table_of_pairs(CORPUS), None, "")[0], previous_label=kind == "memm"
+    )
     # With a clock, a step is the plain gradient times the rate.
-    learner, examples = Learner(data, 1.0, clock=True), data.examples
-    arrays = [learner.weights.values, learner.transitions.log_scores.ravel()][: 1 + (kind == "crf")]
+    optimizer, examples = Optimizer(data, 1.0, clock=True), data.examples
+    arrays = [optimizer.weights.values, optimizer.transitions.log_scores.ravel()][
+        : 1 + (kind == "crf")
+    ]
     random = np.random.default_rng(0)
     gradients, loss = [], crf_loss if kind == "crf" else memm_loss
     for array in arrays:
@@ -69,13 +73,13 @@ def test_gradients_against_finite_differences(kind):
             losses = []
             for shift in 0.01, -0.01, 0:
                 array[i] = value + shift
-                losses.append(loss(learner, examples))
+                losses.append(loss(optimizer, examples))
             gradients[-1][i] = (losses[0] - losses[1]) / 0.02
     before = [array.copy() for array in arrays]
     if kind == "crf":
-        learner.learn_paths(examples, learner.candidates(examples))
+        optimizer.learn_paths(examples, optimizer.candidates(examples))
     else:
-        trainer.step(learner, examples)
+        trainer.step(optimizer, examples)
     for old, new, gradient, rate in zip(before, arrays, gradients, (1, 0.5)):
         assert np.abs(gradient).max() > 0.5
         # Training skips gradients under 0.002.

@@ -8,7 +8,7 @@ import numpy as np
 from ..tagging import Label, LabelledSentences
 from . import defaults
 from .model import Decoding, LinearModel
-from .online import Learner, OnlineTrainer
+from .online import OnlineTrainer, Optimizer
 from .trainer import make_model
 from .training_set import Examples
 
@@ -30,22 +30,22 @@ class CRF(OnlineTrainer):
     dropout: float = 0.35
     prune: float = 0.1
 
-    def step(self, learner: Learner, batch: Examples) -> None:
-        learner.learn_paths(batch, learner.candidates(batch, _HANDICAP))
+    def step(self, optimizer: Optimizer, batch: Examples) -> None:
+        optimizer.learn_paths(batch, optimizer.candidates(batch, _HANDICAP))
 
     def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
         """Rule out transitions before training. Tags may follow each other freely."""
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus)
-        learner = Learner(data, self.learning_rate)
-        self.forbid(data.labels, learner.transitions.log_scores)
-        self.train(data, learner)
+        optimizer = Optimizer(data, self.learning_rate)
+        self.forbid(data.labels, optimizer.transitions.log_scores)
+        self.train(data, optimizer)
         return make_model(
             data,
-            learner.weights,
-            learner.outputs_of,
-            _TEMPERING * learner.transitions.log_scores,
+            optimizer.weights,
+            optimizer.outputs_of,
+            _TEMPERING * optimizer.transitions.log_scores,
             Decoding("viterbi", local=False, margin=self.margin, reads_case=data.reads_case),
             least=self.prune,
             scale=_TEMPERING * (1 - self.dropout),

@@ -9,7 +9,7 @@ from ...errors import check_flag
 from ..tagging import LabelledSentences
 from . import defaults
 from .model import Decoding, LinearModel
-from .online import MARGIN, Learner, OnlineTrainer, Posteriors
+from .online import MARGIN, OnlineTrainer, Optimizer, Posteriors
 from .trainer import make_model
 from .training_set import Examples
 
@@ -29,18 +29,18 @@ class MEMM(OnlineTrainer):
         super().__post_init__()
         check_flag("greedy", self.greedy)
 
-    def step(self, learner: Learner, batch: Examples) -> None:
-        _, offsets, labels, scores = learner.candidates(batch)
+    def step(self, optimizer: Optimizer, batch: Examples) -> None:
+        _, offsets, labels, scores = optimizer.candidates(batch)
         odds = np.exp(scores, dtype=np.float64)
         totals = np.repeat(np.add.reduceat(odds, offsets[:-1]), offsets[1:] - offsets[:-1])
-        learner.learn_words(batch, Posteriors(offsets, labels, odds / totals))
+        optimizer.learn_words(batch, Posteriors(offsets, labels, odds / totals))
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus, previous_label=True)
-        learner = Learner(data, self.learning_rate)
-        self.train(data, learner)
+        optimizer = Optimizer(data, self.learning_rate)
+        self.train(data, optimizer)
         search = "greedy" if self.greedy else "viterbi"
         decoding = Decoding(search, local=True, margin=MARGIN, reads_case=data.reads_case)
         return make_model(
-            data, learner.weights, learner.outputs_of, None, decoding, least=self.prune
+            data, optimizer.weights, optimizer.outputs_of, None, decoding, least=self.prune
         )

@@ -67,7 +67,7 @@ class OnlineTrainer(LinearTrainer):
         check_range("seed", self.seed, 0, 2**32 - 1, whole=True)
 
     @abstractmethod
-    def step(self, learner: "Learner", batch: Examples) -> None:
+    def step(self, optimizer: "Optimizer", batch: Examples) -> None:
         """Learn from one batch."""
 
     def prepare(self, corpus: LabelledSentences) -> tuple[LabelledSentences, list[Template]]:
@@ -80,16 +80,16 @@ class OnlineTrainer(LinearTrainer):
             *self.prepare(corpus), reads_case=reads_case, previous_label=previous_label
         )
 
-    def train(self, data: TrainingSet, learner: "Learner") -> None:
-        """Train, and leave in `learner` the weights as they were on average in the later passes."""
+    def train(self, data: TrainingSet, optimizer: "Optimizer") -> None:
+        """Train, and leave in `optimizer` the mean of the weights over the later passes."""
         random = np.random.default_rng(self.seed)
         epochs = self.epochs or min(max(_WORDS_SEEN // len(data.examples.gold), 10), 25)
         for epoch in track(range(epochs), "Training", unit="passes", total=epochs):
             for batch in self._noisy_batches(data, random):
-                self.step(learner, batch)
+                self.step(optimizer, batch)
             if self.averages_passes and epoch >= 0.4 * (epochs - 1):
-                learner.remember()
-        learner.take_mean()
+                optimizer.remember()
+        optimizer.take_mean()
 
     def _noisy_batches(self, data: TrainingSet, random: np.random.Generator) -> Iterator[Examples]:
         order = random.permutation(len(data.examples.offsets) - 1)
@@ -105,7 +105,7 @@ class OnlineTrainer(LinearTrainer):
             yield from examples.batches(n_words)
 
 
-class Learner:
+class Optimizer:
     """The weights during training. With a `clock`, steps are the perceptron's; else AdaGrad's."""
 
     def __init__(self, data: TrainingSet, rate: float, *, clock: bool = False) -> None:

@@ -10,7 +10,7 @@ from ..lattice import Candidates, Lattice
 from ..tagging import LabelledSentences
 from . import defaults
 from .model import Decoding, LinearModel
-from .online import MARGIN, Learner, OnlineTrainer
+from .online import MARGIN, OnlineTrainer, Optimizer
 from .trainer import make_model
 from .training_set import Examples
 
@@ -36,22 +36,27 @@ class Perceptron(OnlineTrainer):
         check_flag("averaged", self.averaged)
         check_range("margin", self.margin, 0, MARGIN)
 
-    def step(self, learner: Learner, batch: Examples) -> None:
-        candidates = learner.candidates(batch, self.margin)
-        lattice = Lattice(batch.offsets, candidates, learner.transitions, MARGIN, summing=False)
+    def step(self, optimizer: Optimizer, batch: Examples) -> None:
+        candidates = optimizer.candidates(batch, self.margin)
+        lattice = Lattice(batch.offsets, candidates, optimizer.transitions, MARGIN, summing=False)
         path = lattice.best_labels()
         # The perceptron gives all the probability to the one path that it has found.
         offsets, scores = np.arange(len(path) + 1), np.zeros(len(path), np.float32)
-        learner.learn_paths(batch, Candidates(candidates.lists, offsets, path, scores))
+        optimizer.learn_paths(batch, Candidates(candidates.lists, offsets, path, scores))
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus)
-        learner = Learner(data, self.learning_rate, clock=True)
-        self.train(data, learner)
+        optimizer = Optimizer(data, self.learning_rate, clock=True)
+        self.train(data, optimizer)
         if self.averaged:
-            learner.average_steps()
+            optimizer.average_steps()
         decoding = Decoding("viterbi", local=False, margin=MARGIN, reads_case=data.reads_case)
-        log_transitions = learner.transitions.log_scores
+        log_transitions = optimizer.transitions.log_scores
         return make_model(
-            data, learner.weights, learner.outputs_of, log_transitions, decoding, least=self.prune
+            data,
+            optimizer.weights,
+            optimizer.outputs_of,
+            log_transitions,
+            decoding,
+            least=self.prune,
         )
