@@ -67,7 +67,7 @@ def sample(
         P(c | a b _ d e) ∝ P(c | a b) P(d | b c) P(e | c d) factor(b, c) factor(c, d)
 
     factor_offsets: int64 (n_words + 1,), the bounds of each word's table from `pair_factors`.
-    transitions, row_of: as in `kernels.lattice`, but probabilities instead of their logs.
+    transitions, row_of: as in `kernels.lattice`, but not logs, and by the first of two states.
     choices: int64 (n_words,), the first sample, as places in each word's list; overwritten.
     Returns how often each candidate was drawn after the burn-in, int64.
     """

@@ -8,8 +8,9 @@ list_offsets: int64; list i is candidates list_offsets[i]:list_offsets[i + 1], a
 states, scores: int32 and finite float32, by candidate; no state occurs twice in a list.
 log_transitions: finite float32 (n_rows, n_states + 1). The last state is the sentence boundary,
     and row n_states is the one that starts a sentence.
-row_of: int32 (n_states + 1, n_states); the row that applies after two states. Rows that follow
-    different last states differ. Hypotheses with the same row merge into one *node*.
+label_of: int32 (n_states + 1,); each state's label. The boundary's is n_labels.
+row_of: int32 (n_labels + 1, n_states); the row that applies after a label and then a state. Rows
+    that follow different states differ. Hypotheses with the same row merge into one *node*.
 """
 
 import numpy as np
@@ -30,6 +31,7 @@ def forward(
     scores: np.ndarray,
     log_transitions: np.ndarray,
     row_of: np.ndarray,
+    label_of: np.ndarray,
     beam: float,
     summing: bool,
     node_offsets: np.ndarray,
@@ -57,13 +59,23 @@ def forward(
     nodes[0, STATE] = nodes[0, ROW] = boundary
     alphas[0] = 0.0
     node_offsets[0] = n_nodes = one
+    n_words, n_columns = index(len(lists)), log_transitions.shape[1]
+    likely_label = likely_state = index(0)
     for s in range(len(offsets) - 1):
         previous_start, previous_stop = index(0), one
         for t in range(index(offsets[s]), index(offsets[s + 1])):
-            if t + index(8) < index(len(lists)):  # most of the time goes in waiting for memory
+            # Most of the time goes in waiting for memory. So fetch the lists ahead, and the
+            # transitions between their first candidates, which in an HMM are the likeliest.
+            next_state = 0
+            if t + index(8) < n_words:
                 prefetch(list_offsets, lists[t + index(8)])
-                prefetch(states, list_offsets[index(lists[t + index(4)])])
-                prefetch(scores, list_offsets[index(lists[t + index(4)])])
+                prefetch(states, list_offsets[index(lists[t + index(6)])])
+                prefetch(scores, list_offsets[index(lists[t + index(6)])])
+                ahead = states[index(list_offsets[index(lists[t + index(4)])])]
+                prefetch(log_transitions, row_of[likely_label, likely_state] * n_columns + ahead)
+                likely_label, likely_state = index(label_of[likely_state]), index(ahead)
+                prefetch(row_of, np.int64(likely_label) * row_of.shape[1] + ahead)
+                next_state = states[index(list_offsets[index(lists[t + one])])]
             is_last = t + one == index(offsets[s + 1])
             width = np.inf if is_last else beam
             candidate = index(list_offsets[index(lists[t])])
@@ -76,9 +88,11 @@ def forward(
             start = stop = n_nodes
             previous, best = previous_start, -np.inf
             for _ in range(n_edges):
-                transition = log_transitions[index(nodes[previous, ROW]), index(states[candidate])]
+                state = index(states[candidate])
+                transition = log_transitions[index(nodes[previous, ROW]), state]
                 alpha = alphas[previous] + transition + scores[candidate]
-                prefetch(row_of, nodes[previous, STATE] * row_of.shape[1] + states[candidate])
+                nodes[stop, ROW] = row_of[index(label_of[index(nodes[previous, STATE])]), state]
+                prefetch(log_transitions, nodes[stop, ROW] * n_columns + next_state)
                 alphas[stop], nodes[stop, CANDIDATE], nodes[stop, BACK] = alpha, candidate, previous
                 best = max(best, alpha)
                 stop += index(alpha >= best - width)
@@ -93,15 +107,13 @@ def forward(
                 alpha, back = alphas[edge], nodes[edge, BACK]
                 if alpha < best - width:
                     continue
-                candidate = index(nodes[edge, CANDIDATE])
-                state = index(states[candidate])
-                row = index(row_of[index(nodes[index(back), STATE]), state])
+                candidate, row = index(nodes[edge, CANDIDATE]), index(nodes[edge, ROW])
                 if is_last:
                     alpha += log_transitions[row, boundary]
                 node = index(node_of_row[row])
                 if not (node - start < n_nodes - start and index(nodes[node, ROW]) == row):
                     node_of_row[row] = n_nodes
-                    nodes[n_nodes, CANDIDATE], nodes[n_nodes, STATE] = candidate, state
+                    nodes[n_nodes, CANDIDATE], nodes[n_nodes, STATE] = candidate, states[candidate]
                     nodes[n_nodes, ROW], nodes[n_nodes, BACK] = row, back
                     alphas[n_nodes] = alpha
                     n_nodes += one
@@ -127,7 +139,7 @@ def backtrace(
 ) -> None:
     """Write the best path's labels after a Viterbi pass. Ties go to the earlier candidate.
 
-    label_of: int32 (n_states,). labels: int32 (n_words,).
+    labels: int32 (n_words,).
     """
     for s in range(len(offsets) - 1):
         stop = offsets[s + 1]
@@ -146,6 +158,7 @@ def backward(
     scores: np.ndarray,
     log_transitions: np.ndarray,
     row_of: np.ndarray,
+    label_of: np.ndarray,
     node_offsets: np.ndarray,
     nodes: np.ndarray,
     alphas: np.ndarray,
@@ -188,7 +201,8 @@ def backward(
                 for previous in range(previous_start, previous_stop):
                     previous_row = nodes[previous, ROW]
                     alpha = alphas[previous] + log_transitions[previous_row, state] + score
-                    if alpha >= floors[t] and row_of[nodes[previous, STATE], state] == row:
+                    label = label_of[nodes[previous, STATE]]
+                    if alpha >= floors[t] and row_of[label, state] == row:
                         probability = posteriors[node] * np.exp(alpha - incoming)
                         posteriors[previous] += probability
                         if counting:

@@ -107,6 +107,7 @@ class GibbsModel(RankedModel):
         self._numbers = _word_numbers(hmm)
         self._ratios = _ratios(counts, len(self._numbers), len(self.labels))
         self._transitions = np.exp(hmm.transitions.log_scores)
+        self._row_of = hmm.transitions.row_of[hmm.transitions.label_of]
         self._seed = np.random.SeedSequence(settings.seed).generate_state(1, np.uint64)[0]
         self._words = PerWord(self._find_words)
 
@@ -157,7 +158,7 @@ class GibbsModel(RankedModel):
             factor_offsets,
             factors,
             self._transitions,
-            hmm.transitions.row_of,
+            self._row_of,
             choices,
             self.settings.samples,
             self.settings.burn_in,

@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
 
 
 class Transitions(NamedTuple):
-    """See `kernels.lattice`. `label_of`, int32 (n_states,), is each state's label."""
+    """See `kernels.lattice`."""
 
     log_scores: np.ndarray
     row_of: np.ndarray
@@ -36,8 +36,8 @@ class Transitions(NamedTuple):
     @classmethod
     def first_order(cls, log_scores: np.ndarray) -> "Transitions":
         """States are labels. log_scores: float32 (n_labels + 1, n_labels + 1), boundary last."""
-        labels = np.arange(len(log_scores) - 1, dtype=np.int32)
-        return cls(log_scores, np.tile(labels, (len(log_scores), 1)), labels)
+        labels = np.arange(len(log_scores), dtype=np.int32)
+        return cls(log_scores, np.tile(labels[:-1], (len(labels), 1)), labels)
 
     @classmethod
     def none(cls, n_labels: int) -> "Transitions":
@@ -73,8 +73,7 @@ class Lattice:
                 list_offsets,
                 states,
                 scores,
-                transitions.log_scores,
-                transitions.row_of,
+                *transitions,
                 beam,
                 summing,
                 self.node_offsets,
@@ -102,8 +101,7 @@ class Lattice:
         return kernels.lattice.backward(
             self.offsets,
             self.candidates.scores,
-            self.transitions.log_scores,
-            self.transitions.row_of,
+            *self.transitions,
             self.node_offsets,
             self.nodes,
             self.alphas,

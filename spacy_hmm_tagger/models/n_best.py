@@ -65,9 +65,9 @@ class _Graph:
             nodes = self._nodes_of(word)
             scores = self._lattice.alphas[nodes]
             if following:
-                log_scores, row_of, _ = self._lattice.transitions
+                log_scores, row_of, label_of = self._lattice.transitions
                 state = self._states[following]
-                linked = row_of[self._states[nodes], state] == self._rows[following]
+                linked = row_of[label_of[self._states[nodes]], state] == self._rows[following]
                 nodes, scores = (
                     nodes[linked],
                     (scores + log_scores[self._rows[nodes], state])[linked],

@@ -19,6 +19,7 @@ def random_lattice(seed):
         values = random.integers(-2, 1, shape) if seed % 3 == 0 else random.normal(0, 2, shape)
         return values.astype(np.float32)
 
+    label_of = np.append(random.permutation(n_states), n_states).astype(np.int32)
     row_of = np.tile(np.arange(n_states, dtype=np.int32), (n_states + 1, 1))
     own = (random.random(row_of.shape) < 0.5) & (seed % 2 == 1)
     row_of[own] = n_states + 1 + np.arange(own.sum())
@@ -32,12 +33,13 @@ def random_lattice(seed):
         np.concatenate(lists).astype(np.int32),
         scores(sum(map(len, lists))),
     )
-    return offsets, candidates, Transitions(log_scores, row_of, np.arange(n_states, dtype=np.int32))
+    return offsets, candidates, Transitions(log_scores, row_of, label_of)
 
 
 def all_paths(offsets, candidates, transitions):
     """The score of every labelling, and the transitions that it takes."""
-    boundary = len(transitions.label_of)
+    label_of = transitions.label_of
+    boundary = len(label_of) - 1
     choices = [range(*candidates.list_offsets[i : i + 2]) for i in candidates.lists]
     paths = {}
     for path in product(*choices):
@@ -46,10 +48,13 @@ def all_paths(offsets, candidates, transitions):
             previous = row = boundary
             for state in states[start:stop]:
                 steps.append((row, state))
-                previous, row = state, transitions.row_of[previous, state]
+                previous, row = state, transitions.row_of[label_of[previous], state]
             steps.append((row, boundary))
         score = sum(float(transitions.log_scores[step]) for step in steps)
-        paths[tuple(states)] = score + sum(float(candidates.scores[i]) for i in path), steps
+        paths[tuple(label_of[states].tolist())] = (
+            score + sum(float(candidates.scores[i]) for i in path),
+            steps,
+        )
     return paths
 
 
@@ -59,7 +64,7 @@ def test_against_brute_force(seed):
     paths = all_paths(*lattice)
     ranked = sorted((score for score, _ in paths.values()), reverse=True)
     log_partition = np.logaddexp.reduce(ranked)
-    n_states = len(lattice[2].label_of)
+    n_states = len(lattice[2].label_of) - 1
     marginals = np.zeros((lattice[0][-1], n_states))
     counts = np.zeros(lattice[2].log_scores.shape)
     for states, (score, steps) in paths.items():

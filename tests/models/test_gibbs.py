@@ -51,7 +51,7 @@ def ratio(word, tag, previous, own_words):
 def exact_marginals(model, words, pins):
     lists, offsets, states, scores = model.hmm.candidates(Sentences.of([words]), pins)
     log_scores, row_of, label_of = model.hmm.transitions
-    boundary = len(label_of)
+    boundary = len(label_of) - 1
     table = np.zeros((len(words), len(model.labels)))
     for path in itertools.product(*(range(offsets[i], offsets[i + 1]) for i in lists)):
         weight, row, last, last_tag = 1.0, boundary, boundary, None
@@ -59,7 +59,7 @@ def exact_marginals(model, words, pins):
             tag = model.labels[label_of[states[i]]][0]
             weight *= np.exp(log_scores[row, states[i]] + scores[i])
             weight *= ratio(word, tag, last_tag, model.hmm.counts.own_words)
-            row, last, last_tag = row_of[last, states[i]], states[i], tag
+            row, last, last_tag = row_of[label_of[last], states[i]], states[i], tag
         weight *= np.exp(log_scores[row, boundary])
         table[np.arange(len(words)), label_of[states[list(path)]]] += weight
     return table / table.sum(axis=1, keepdims=True)

@@ -54,7 +54,7 @@ def hmm_probabilities(model: TagModel) -> HMMProbabilities:
     totals = {tag: counts.total() for tag, counts in words.items()}
     tags = sorted(totals, key=lambda tag: -totals[tag])
     tag_of_label = Column.of([*tags, *(tag for tag, _ in hmm.labels)])[1][len(tags) :]
-    tag_of = np.append(tag_of_label[hmm.transitions.label_of], len(tags))
+    tag_of = np.append(tag_of_label, len(tags))[hmm.transitions.label_of]
     pooling = np.eye(len(tags) + 1, dtype=np.float32)[tag_of]
     # The first rows are those that follow one state; the last of them starts a sentence.
     by_state = np.exp(hmm.transitions.log_scores[: len(tag_of)]) @ pooling

@@ -38,7 +38,7 @@ def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transi
     after_label = follow.smooth(with_unknown[second], after_nothing, np.zeros(labels[-1] + 1, int))
     after_state = follow.smooth(np.where(second <= n_states, second, -1), after_label, labels)
     table = after_state.of_states
-    row_of = np.tile(np.arange(n_states, dtype=np.int32), (n_states + 1, 1))
+    row_of = np.tile(np.arange(n_states, dtype=np.int32), (labels[-1] + 1, 1))
     if ngram == 3:
         first_label = with_unknown[first]
         whole = (first_label >= 0) & (second < n_states)
@@ -51,7 +51,7 @@ def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transi
         context_of[context_labels, context_states] = np.arange(len(commonest))
         context = np.full(len(first), -1)
         context[whole] = context_of[first_label[whole], second[whole]]
-        row_of = np.where(context_of < 0, row_of[0], context_of + len(table))[labels]
+        row_of = np.where(context_of < 0, row_of[0], context_of + len(table))
         table = np.concatenate(
             [table, follow.smooth(context, after_state, context_states).of_states]
         )
@@ -59,7 +59,7 @@ def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transi
         table *= 1 - _CUT_SHORT
         table[:, -1] += _CUT_SHORT
     np.maximum(table, np.finfo(np.float32).tiny, out=table)
-    return Transitions(np.log(table, out=table), row_of, label_of)
+    return Transitions(np.log(table, out=table), row_of, labels.astype(np.int32))
 
 
 class _Rows(NamedTuple):
