@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..corpora.writers.output import open_stream
+from ..corpora.output import open_stream
 from ..errors import InputError
 from ..grids import Excerpt, percent
 from . import findings

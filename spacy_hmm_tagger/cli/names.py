@@ -32,7 +32,7 @@ def command(
       echo "Mary Ann and John Smith" | spacy-hmm-tagger names -
     """
     from ..corpora.files import display_name
-    from ..corpora.readers.table import FORMULA
+    from ..corpora.formats.spreadsheet import FORMULA
     from ..workflows.names import predict_full_names
 
     writer = csv.writer(getwriter("utf-8")(sys.stdout.buffer), lineterminator="\n")

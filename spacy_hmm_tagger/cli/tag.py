@@ -47,7 +47,7 @@ def command(
       echo "The old ferry left a wake." | spacy-hmm-tagger tag --to tagged
       spacy-hmm-tagger tag "news/*.txt.gz" --model my-tagger --output tagged/ --jobs 4
     """
-    from ..workflows.annotate import annotate
+    from ..workflows.tag.run import annotate
 
     import_numba()  # once, for the workers too
     if scheduler:

@@ -1,15 +1,12 @@
 """Where in its input a Doc came from, and the ids that follow from that."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from spacy.tokens import Doc
-
-from .files import PathLike, corpus_root
-from .pieces import ORIGIN
+from .pieces import CONLLU, DIALECT, FIELDS, ORIGIN
 
 
 class Origin(NamedTuple):
@@ -38,15 +35,22 @@ class Origin(NamedTuple):
         return f"{self.prefix}line{self.line}" if self.line else ""
 
 
-def origin_of(doc: Doc) -> Origin:
+def origin_of(doc: Any) -> Origin:
     return Origin(*doc.user_data.get(ORIGIN, ()))
 
 
-def id_prefixes(files: Collection[Path], source: PathLike) -> dict[Path, str]:
-    """Each file's path below `source`, if there are several. An id holds no space or slash."""
+def source_notes(notes: Mapping[Any, Any]) -> dict[str, Any]:
+    """Of a document's notes, those that describe its input, for when it is annotated afresh."""
+    kept = {key: notes[key] for key in (ORIGIN, FIELDS, DIALECT) if key in notes}
+    if CONLLU in notes:
+        kept[CONLLU] = {**notes[CONLLU], "is_gold": False}
+    return kept
+
+
+def id_prefixes(files: Collection[Path], root: Path) -> dict[Path, str]:
+    """Each file's path below `root`, if there are several. An id holds no space or slash."""
     if len(files) == 1:
         return dict.fromkeys(files, "")
-    root = corpus_root(source)
     return {
         file: "".join(f"{_escape(part)}:" for part in file.relative_to(root).parts)
         for file in files

@@ -46,6 +46,7 @@ class Piece:
     """Consecutive records of one file: cheap to cut and to pickle, and parsed on their own.
 
     cats: the categories that the file has as a whole.
+    id_prefix: keeps its documents' CoNLL-U ids apart from those of the other files read with it.
     """
 
     file: str
@@ -53,11 +54,7 @@ class Piece:
     options: Options
     records: list[Record]
     cats: dict[str, float]
-
-    @property
-    def size(self) -> int:
-        """The number of characters."""
-        return sum(len(record.text) for record in self.records)
+    id_prefix: str = ""
 
 
 @dataclass

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..errors import InputError, check_choice, check_range
 from . import categories
+from .conllu import reader as conllu
 from .files import (
     CATEGORY_INDEX,
     MAYBE_ABOUT,
@@ -22,11 +23,13 @@ from .files import (
     is_category_index,
     open_bytes,
 )
-from .formats import READ_FORMATS, has_format_extension, input_format
+from .formats import iob, jsonl, tagged, text
+from .formats import spreadsheet as table
+from .formats.rows import Row, listed
+from .guessing import READ_FORMATS, has_format_extension, input_format
 from .options import Options
+from .origin import id_prefixes
 from .pieces import Gold, Piece, Record
-from .readers import conllu, iob, jsonl, table, tagged, text
-from .readers.rows import Row, listed
 
 # About 10,000 words of raw text.
 _PIECE_SIZE = 1 << 16
@@ -103,7 +106,7 @@ class _Corpus:
         self.options.check_format(format, source.name)
         return format
 
-    def pieces(self, file: Path, max_length: int) -> Iterator[Piece]:
+    def pieces(self, file: Path, max_length: int, id_prefix: str) -> Iterator[Piece]:
         source = Source(file, self.encoding)
         format = self.format_of(source)
         records, size = [], 0
@@ -111,10 +114,10 @@ class _Corpus:
             records.append(record)
             size += len(record.text) + 1
             if size >= _PIECE_SIZE or len(records) >= _PIECE_RECORDS:
-                yield Piece(source.name, format, self.options, records, self.cats[file])
+                yield Piece(source.name, format, self.options, records, self.cats[file], id_prefix)
                 records, size = [], 0
         if records:
-            yield Piece(source.name, format, self.options, records, self.cats[file])
+            yield Piece(source.name, format, self.options, records, self.cats[file], id_prefix)
 
     def _records(self, source: Source, format: str, max_length: int) -> Iterator[Record]:
         if format == "text":
@@ -174,7 +177,8 @@ def read_files(
             f"{path}: left out {listed(names)}, as hidden or about the corpus. "
             "To read such a file, give its own path."
         )
-    return {file: corpus.pieces(file, int(min(max_length, sys.maxsize))) for file in corpus.cats}
+    limit, prefixes = int(min(max_length, sys.maxsize)), id_prefixes(corpus.cats, corpus.root)
+    return {file: corpus.pieces(file, limit, prefix) for file, prefix in prefixes.items()}
 
 
 def read_pieces(path: PathLike, **options: Any) -> Iterator[Piece]:

@@ -14,13 +14,13 @@ from ..text.reshaping import join_tables
 from ..text.spans import RELATIONS_KEY, UNKNOWN, Spans, entity_columns
 from ..text.strings import MAX_STRINGS, Column, Strings, annotation_strings
 from ..text.table import SPACES, Cats, Table, sentence_starts
+from .conllu.noun_phrases import climb
+from .conllu.treebank import parse_treebank
 from .files import PathLike, error_at
-from .noun_phrases import climb
-from .origin import Origin, id_prefixes
+from .formats.rows import Row
+from .origin import Origin
 from .pieces import CATS_IN_FIELDS, DIALECT, FIELDS, ORIGIN, Gold, Piece, Record
-from .readers.rows import Row
-from .reading import parse_record, read_files
-from .treebank import parse_treebank
+from .reading import parse_record, read_pieces
 
 Tokenize = Callable[[Sequence[str]], Table]
 """Makes a table of raw texts, as `bridge.tokenizing.TableTokenizer` does."""
@@ -55,17 +55,16 @@ class TableReader:
         self._split = tokenize and lru_cache(4096)(lambda token: tokenize([token]).text.values())
         self._strings: dict[str, Strings] = {}
 
-    def __call__(self, piece: Piece, id_prefix: str = "") -> Table:
-        """`id_prefix` keeps the documents' CoNLL-U ids apart from those of another file."""
+    def __call__(self, piece: Piece) -> Table:
         if piece.format == "spacy":
-            from .docs import docbin_table  # only this format needs spaCy
+            from .spacy_docs import docbin_table  # only this format needs spaCy
 
-            return docbin_table(piece, id_prefix)
-        return join_tables(map(self.table, self.runs(piece, id_prefix)))
+            return docbin_table(piece)
+        return join_tables(map(self.table, self.runs(piece)))
 
-    def runs(self, piece: Piece, id_prefix: str) -> Iterator[list[Document]]:
+    def runs(self, piece: Piece) -> Iterator[list[Document]]:
         """The piece's documents, in runs of which each is all raw or all annotated."""
-        documents = self._documents(piece, id_prefix)
+        documents = self._documents(piece)
         return (list(run) for _, run in groupby(documents, lambda document: document.gold is None))
 
     def table(self, run: list[Document]) -> Table:
@@ -78,7 +77,7 @@ class TableReader:
         table.cats, table.notes = [d.cats for d in run], [d.notes for d in run]
         return table
 
-    def _documents(self, piece: Piece, id_prefix: str) -> Iterator[Document]:
+    def _documents(self, piece: Piece) -> Iterator[Document]:
         for record in piece.records:
             if piece.format == "conllu" and self._split:
                 gold: Gold | None = parse_treebank(record, piece, self._split)
@@ -92,7 +91,7 @@ class TableReader:
             if gold and piece.format == "jsonl":
                 _check_heads(gold, record, piece)
             if gold is None or gold.words or isinstance(record.data, Row):
-                cats, notes = _from_record(record, piece, id_prefix)
+                cats, notes = _from_record(record, piece)
                 yield Document(record.text, gold, cats, (gold.user_data if gold else {}) | notes)
 
     def _column(self, name: str, lists: Iterable[Iterable[str]]) -> Column:
@@ -125,9 +124,7 @@ def read_tables(
     path: PathLike, tokenize: Tokenize, *, max_strings: float = MAX_STRINGS, **options: Any
 ) -> Iterator[Table]:
     """Stream a corpus, a table of some ten thousand words at a time. Options as for `read_docs`."""
-    files, read = read_files(path, **options), TableReader(tokenize, max_strings)
-    prefixes = id_prefixes(files, path)
-    return (read(piece, prefixes[file]) for file in files for piece in files[file])
+    return map(TableReader(tokenize, max_strings), read_pieces(path, **options))
 
 
 def read_table(path: PathLike, tokenize: Tokenize, **options: Any) -> Table:
@@ -135,11 +132,11 @@ def read_table(path: PathLike, tokenize: Tokenize, **options: Any) -> Table:
     return join_tables(read_tables(path, tokenize, max_strings=inf, **options))
 
 
-def _from_record(record: Record, piece: Piece, prefix: str) -> tuple[Cats, dict[str, Any]]:
+def _from_record(record: Record, piece: Piece) -> tuple[Cats, dict[str, Any]]:
     """A document's categories, and the notes that writers read."""
     row = record.data if isinstance(record.data, Row) else None
     number = row.number if row else None
-    origin = Origin(piece.file, record.line, record.offset, record.marked, number, prefix)
+    origin = Origin(piece.file, record.line, record.offset, record.marked, number, piece.id_prefix)
     notes: dict[str, Any] = {ORIGIN: tuple(origin)}
     if not row:
         return piece.cats, notes

@@ -8,7 +8,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from ..corpora.files import PathLike, Source, extension
-from ..corpora.readers.cells import SAMPLE_ROWS, SAMPLE_SIZE, read_rows, sample_rows, separators
+from ..corpora.formats.cells import SAMPLE_ROWS, SAMPLE_SIZE, read_rows, sample_rows, separators
 from ..errors import check_encoding
 from ..models.names.census import load_census
 from ..models.names.couples import full_name

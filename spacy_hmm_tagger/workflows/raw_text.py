@@ -44,12 +44,12 @@ class PieceRunner:
                 self._replaced = [name]
                 self._stops = np.array(sorted(map(get_string_id, first.punct_chars)), np.uint64)
 
-    def __call__(self, piece: Piece, id_prefix: str = "") -> Iterator[Doc]:
+    def __call__(self, piece: Piece) -> Iterator[Doc]:
         is_raw = piece.format in ("text", "csv", "jsonl", "folders") and not piece.options.tokenized
         vocab: Any = self.nlp.vocab
         if is_raw and not vocab.in_memory_zone:  # where the tokenizer caches nothing
             self._fill_cache(" ".join(record.text for record in piece.records))
-        docs = piece_docs(piece, self.nlp, id_prefix)
+        docs = piece_docs(piece, self.nlp)
         if piece.format != "text":
             docs = map(unannotated, docs)
         if self._replaced:

@@ -85,14 +85,14 @@ class Snapshot:
             _copies[self.key] = _Copy(nlp)
         return self
 
-    def annotate(self, piece: Piece, format: str, id_prefix: str) -> Rendered:
+    def annotate(self, piece: Piece, format: str) -> Rendered:
         """Run this process's copy of the pipeline on a piece, and render the Docs in `format`."""
         with _lock:
             if self.key not in _copies or _copies[self.key].is_full():
                 _copies.clear()
                 _copies[self.key] = _Copy(self.restore())
             with _collector_paused():
-                return _copies[self.key].annotate(piece, format, id_prefix)
+                return _copies[self.key].annotate(piece, format)
 
 
 class _Copy:
@@ -106,12 +106,12 @@ class _Copy:
     def is_full(self) -> bool:
         return self._n_new() > MAX_NEW_STRINGS or self._n_forgotten > MAX_FORGOTTEN_STRINGS
 
-    def annotate(self, piece: Piece, format: str, id_prefix: str) -> Rendered:
+    def annotate(self, piece: Piece, format: str) -> Rendered:
         n_kept = self._n_new()
         if not self._can_forget or n_kept <= MAX_KEPT_STRINGS:
-            return render(self._run(piece, id_prefix), format)
+            return render(self._run(piece), format)
         with self._vocab.memory_zone():
-            rendered = render(self._run(piece, id_prefix), format)
+            rendered = render(self._run(piece), format)
             self._n_forgotten += self._n_new() - n_kept
         return rendered
 

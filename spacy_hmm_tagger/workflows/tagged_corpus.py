@@ -8,8 +8,8 @@ from typing import Any
 
 from ..analysis.corpus import Part, TaggedCorpus
 from ..corpora import read_pieces
+from ..corpora.formats.tagged import parse_tokens, split_tokens
 from ..corpora.pieces import Gold, Piece
-from ..corpora.readers.tagged import parse_tokens, split_tokens
 from ..corpora.reading import parse_record
 from ..errors import InputError
 

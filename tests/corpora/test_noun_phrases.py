@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_hmm_tagger.corpora.noun_phrases import noun_phrases
+from spacy_hmm_tagger.corpora.conllu.noun_phrases import noun_phrases
 
 CASES = {
     "a/DET/4/det very/ADV/3/advmod old/ADJ/4/amod ferry/NOUN/5/nsubj left/VERB/0/root": [

@@ -10,8 +10,8 @@ import pytest
 
 from spacy_hmm_tagger import InputError
 from spacy_hmm_tagger.workflows import snapshot
-from spacy_hmm_tagger.workflows.annotate import annotate
-from spacy_hmm_tagger.workflows.workers import run_in_order
+from spacy_hmm_tagger.workflows.tag.run import annotate
+from spacy_hmm_tagger.workflows.tag.workers import run_in_order
 
 SAMPLE = Path(__file__).parents[2] / "corpus" / "sample.txt"
 N_FILES = 24

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_hmm_tagger.workflows.workers import run_in_order
+from spacy_hmm_tagger.workflows.tag.workers import run_in_order
 
 
 def test_a_cluster_without_workers_says_so_and_goes_on_when_one_comes():

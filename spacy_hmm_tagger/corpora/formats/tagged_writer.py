@@ -8,8 +8,8 @@ from spacy.attrs import ENT_IOB, ORTH
 from spacy.tokens import Doc
 
 from ...errors import InputError
+from ..joining import Words, join, strings
 from ..origin import origin_of
-from .words import Words, join, strings
 
 _WHITESPACE = re.compile(r"\s+")
 

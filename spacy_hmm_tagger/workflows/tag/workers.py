@@ -14,7 +14,7 @@ from threading import Thread
 from time import monotonic
 from typing import Any, TypeVar
 
-from ..errors import InputError, check_range
+from ...errors import InputError, check_range
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -12,13 +12,16 @@ from typing import IO, Any, NamedTuple
 import srsly
 from spacy.tokens import Doc, DocBin
 
-from ...errors import InputError, check_choice
-from ...files import replacing
-from ...pipeline.batch import in_batches
-from ..files import COMPRESSIONS, STANDARD_STREAM, PathLike
-from ..formats import WRITE_FORMATS, output_format
-from ..pieces import ORIGIN
-from . import conllu, jsonl, table, tagged
+from ..errors import InputError, check_choice
+from ..files import replacing
+from ..pipeline.batch import in_batches
+from .conllu import writer as conllu
+from .files import COMPRESSIONS, STANDARD_STREAM, PathLike
+from .formats import jsonl_writer as jsonl
+from .formats import spreadsheet_writer as table
+from .formats import tagged_writer as tagged
+from .guessing import WRITE_FORMATS, output_format
+from .pieces import ORIGIN
 
 _DELIMITERS = {"csv": ",", "tsv": "\t", "chunks": ","}
 _PLAIN: dict[str, Callable[[Sequence[Doc]], str]] = {

@@ -15,10 +15,10 @@ from ...features.table import StringTable
 from ...pipeline.batch import Batch
 from ...pipeline.relations import get_relations
 from ...text.spans import RELATIONS_KEY
+from ..joining import Numerals, Words, join, strings
 from ..pieces import FIELDS, Phrase
-from ..readers.rows import to_json
-from .table import written_cats
-from .words import Numerals, Words, join, strings
+from .rows import to_json
+from .spreadsheet_writer import written_cats
 
 _Members = dict[str, str]
 """An object whose values are JSON already. Joining text is far quicker than encoding dicts."""

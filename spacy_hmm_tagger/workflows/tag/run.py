@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 
 from spacy.language import Language
 
-from ..corpora import (
+from ...corpora import (
     Piece,
     Rendered,
     corpus_root,
@@ -19,20 +19,19 @@ from ..corpora import (
     output_format,
     read_files,
 )
-from ..corpora.files import STANDARD_STREAM
-from ..corpora.origin import id_prefixes
-from ..corpora.writers.output import Output
-from ..errors import InputError
-from ..progress import track
-from .outputs import KeptFile, OutputFolder, check_not_an_input, is_folder_output
-from .ready_made import open_pipeline, pipeline_folder, pipeline_package
-from .snapshot import Snapshot
+from ...corpora.files import STANDARD_STREAM
+from ...corpora.output import Output
+from ...errors import InputError
+from ...progress import track
+from ..outputs import check_not_an_input
+from ..ready_made import open_pipeline, pipeline_folder, pipeline_package
+from ..snapshot import Snapshot
+from .folder import KeptFile, OutputFolder, is_folder_output
 from .workers import run_in_order
 
 _SPOOL_IN_MEMORY = 1 << 22
 
 _Inputs = Mapping[Path, Iterator[Piece]]
-_Prefixes = Mapping[Path, str]
 # Each input's name, with its output in parts. Reading on raises InputError if the input is bad.
 _Results = Iterator[tuple[Path, Iterator[Rendered]]]
 
@@ -86,7 +85,7 @@ def annotate(
         run.to_folder(inputs, folder, source)
     else:
         check_not_an_input(output, inputs)
-        run.to_stream(inputs, output, id_prefixes(inputs, source))
+        run.to_stream(inputs, output)
     return run.outcome
 
 
@@ -103,7 +102,6 @@ class _Message(NamedTuple):
 
     file: Path
     content: Piece | Rendered | InputError | None
-    id_prefix: str = ""
 
 
 @dataclass(frozen=True)
@@ -117,7 +115,7 @@ class _Annotator:
         if not isinstance(piece := message.content, Piece):
             return message
         try:
-            rendered = self.snapshot.annotate(piece, self.format, message.id_prefix)
+            rendered = self.snapshot.annotate(piece, self.format)
             return _Message(message.file, rendered)
         except InputError as error:
             return _Message(message.file, error)
@@ -133,10 +131,10 @@ class _Run:
     n_inputs: int
     outcome: Outcome = field(default_factory=Outcome)
 
-    def to_stream(self, inputs: _Inputs, path: str | Path | None, prefixes: _Prefixes) -> None:
+    def to_stream(self, inputs: _Inputs, path: str | Path | None) -> None:
         with ExitStack() as stack:
             output = None
-            for file, parts in self._results(inputs, prefixes):
+            for file, parts in self._results(inputs):
                 with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
                     try:
                         if self.n_inputs > 1:
@@ -152,16 +150,17 @@ class _Run:
     def to_folder(self, inputs: _Inputs, folder: OutputFolder, source: str | Path) -> None:
         format = self.annotator.format
         targets = folder.targets(inputs, corpus_root(source), format)
-        wanted = {}
+        wanted: dict[Path, Iterator[Piece]] = {}
         for file, target in targets.items():
             try:
                 if folder.is_current(file, target):
                     self.outcome.skipped.append(file)
                 else:
-                    wanted[file] = inputs[file]
+                    # Its output holds no other file, so its ids need not tell it from any.
+                    wanted[file] = (replace(piece, id_prefix="") for piece in inputs[file])
             except KeptFile as error:
                 self._fail(file, error)
-        for file, parts in self._results(wanted, {}):
+        for file, parts in self._results(wanted):
             try:
                 with folder.writing(file, targets[file]) as draft:
                     output = Output(draft, format)
@@ -178,23 +177,23 @@ class _Run:
         self.outcome.failed[file] = str(error)
         self.on_failure(str(error))
 
-    def _results(self, inputs: _Inputs, prefixes: _Prefixes) -> _Results:
+    def _results(self, inputs: _Inputs) -> _Results:
         # One stream for all files, so that workers stay busy across their ends.
-        tasks = self._tasks(inputs, prefixes)
+        tasks = self._tasks(inputs)
         results = run_in_order(
             self.annotator, tasks, jobs=self.jobs, scheduler=self.scheduler, note=self.note
         )
         for file, messages in groupby(track(results, "Tagging", unit="batches"), lambda m: m.file):
             yield file, _parts(messages)
 
-    def _tasks(self, inputs: _Inputs, prefixes: _Prefixes) -> Iterator[_Message]:
+    def _tasks(self, inputs: _Inputs) -> Iterator[_Message]:
         for file, pieces in inputs.items():
             yield _Message(file, None)
             try:
                 for piece in pieces:
                     if file in self.outcome.failed:
                         break
-                    yield _Message(file, piece, prefixes.get(file, ""))
+                    yield _Message(file, piece)
             except InputError as error:
                 yield _Message(file, error)
 
@@ -204,7 +203,7 @@ class _BadInput(InputError):
 
 
 def _parts(messages: Iterable[_Message]) -> Iterator[Rendered]:
-    for file, content, _ in messages:
+    for file, content in messages:
         if isinstance(content, InputError):
             names_file = str(file) in str(content) or file == STANDARD_STREAM
             raise _BadInput(str(content) if names_file else f"{file}: {content}")

@@ -15,9 +15,9 @@ from ..errors import InputError
 from ..text.reshaping import join_tables
 from ..text.table import Table
 from .files import PathLike
-from .origin import Origin, id_prefixes
-from .pieces import CONLLU, DIALECT, FIELDS, ORIGIN, Piece
-from .reading import read_files
+from .origin import Origin, source_notes
+from .pieces import ORIGIN, Piece
+from .reading import read_pieces
 from .tables import TableReader
 from .tokenizing import tokenize
 
@@ -36,23 +36,21 @@ def read_docs(
     formats and their options.
     """
     options = {"max_length": nlp.max_length, **options}
-    files = read_files(path, format=format, encoding=encoding, **options)
-    reader, prefixes = TableReader(TableTokenizer(nlp.tokenizer)), id_prefixes(files, path)
-    return chain.from_iterable(
-        _docs(piece, nlp, reader, prefixes[file]) for file in files for piece in files[file]
-    )
+    pieces = read_pieces(path, format=format, encoding=encoding, **options)
+    reader = TableReader(TableTokenizer(nlp.tokenizer))
+    return chain.from_iterable(_docs(piece, nlp, reader) for piece in pieces)
 
 
-def piece_docs(piece: Piece, nlp: Language, id_prefix: str = "") -> Iterator[Doc]:
-    """The Docs of one piece. `id_prefix` keeps their CoNLL-U ids apart from another file's."""
-    return _docs(piece, nlp, TableReader(TableTokenizer(nlp.tokenizer)), id_prefix)
+def piece_docs(piece: Piece, nlp: Language) -> Iterator[Doc]:
+    """The Docs of one piece."""
+    return _docs(piece, nlp, TableReader(TableTokenizer(nlp.tokenizer)))
 
 
-def _docs(piece: Piece, nlp: Language, reader: TableReader, prefix: str) -> Iterator[Doc]:
+def _docs(piece: Piece, nlp: Language, reader: TableReader) -> Iterator[Doc]:
     if piece.format == "spacy":
-        yield from _unpack(piece, nlp.vocab, prefix)
+        yield from _unpack(piece, nlp.vocab)
         return
-    for run in reader.runs(piece, prefix):
+    for run in reader.runs(piece):
         if run[0].gold:
             yield from to_docs(reader.table(run), nlp.vocab)
             continue
@@ -63,10 +61,10 @@ def _docs(piece: Piece, nlp: Language, reader: TableReader, prefix: str) -> Iter
             yield doc
 
 
-def _unpack(piece: Piece, vocab: Vocab, prefix: str) -> Iterator[Doc]:
+def _unpack(piece: Piece, vocab: Vocab) -> Iterator[Doc]:
     try:
         for row, doc in enumerate(DocBin().from_bytes(piece.records[0].data).get_docs(vocab), 1):
-            doc.user_data[ORIGIN] = tuple(Origin(piece.file, 1, row=row, prefix=prefix))
+            doc.user_data[ORIGIN] = tuple(Origin(piece.file, 1, row=row, prefix=piece.id_prefix))
             yield doc
     except Exception as error:  # a damaged file fails anywhere in zlib, msgpack, NumPy or spaCy
         raise InputError(
@@ -74,9 +72,9 @@ def _unpack(piece: Piece, vocab: Vocab, prefix: str) -> Iterator[Doc]:
         ) from error
 
 
-def docbin_table(piece: Piece, id_prefix: str = "") -> Table:
+def docbin_table(piece: Piece) -> Table:
     """The table of a piece in the format "spacy"."""
-    reader, docs = DocReader(), _unpack(piece, Vocab(), id_prefix)
+    reader, docs = DocReader(), _unpack(piece, Vocab())
     return join_tables(from_docs(batch, reader) for batch in in_batches(docs))
 
 
@@ -85,8 +83,5 @@ def unannotated(doc: Doc, *, sentences: bool = True) -> Doc:
     (copy,) = to_docs(
         DocReader().read([doc], ["space"]).unannotated(sentences=sentences), doc.vocab
     )
-    notes = doc.user_data
-    copy.user_data.update({key: notes[key] for key in (ORIGIN, FIELDS, DIALECT) if key in notes})
-    if CONLLU in notes:
-        copy.user_data[CONLLU] = {**notes[CONLLU], "is_gold": False}
+    copy.user_data.update(source_notes(doc.user_data))
     return copy

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from ...text.tagsets import SPACY_POS
+from ..conllu.reader import are_features
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Phrase, Piece, Record
-from .conllu import are_features
 from .rows import (
     LABEL_NAMES,
     TEXT_NAMES,

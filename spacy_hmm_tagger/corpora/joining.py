@@ -9,12 +9,12 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
 
-from ...bridge.chunks import chunker_keys, get_chunks
-from ...features.table import StringTable
-from ...pipeline.batch import Batcher
-from ...text.cache import PerWord
-from ...text.spans import BEGIN, INSIDE, UNKNOWN
-from ..pieces import CHUNKS_KEY
+from ..bridge.chunks import chunker_keys, get_chunks
+from ..features.table import StringTable
+from ..pipeline.batch import Batcher
+from ..text.cache import PerWord
+from ..text.spans import BEGIN, INSIDE, UNKNOWN
+from .pieces import CHUNKS_KEY
 
 _ATTRS = [SPACY, LEMMA, POS, TAG, MORPH, HEAD, DEP, ENT_IOB, ENT_TYPE]
 _MAX_CACHED = 30_000  # rare words are cheap to spell again

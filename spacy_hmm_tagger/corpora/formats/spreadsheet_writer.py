@@ -10,11 +10,11 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ...bridge.chunks import get_spans, head_word
+from ..joining import chunks_key
 from ..origin import origin_of
 from ..pieces import CATS_IN_FIELDS, DIALECT, FIELDS
-from ..readers.rows import LABEL_SEPARATOR, find_name, to_json
-from ..readers.table import FORMULA
-from .words import chunks_key
+from .rows import LABEL_SEPARATOR, find_name, to_json
+from .spreadsheet import FORMULA
 
 CHUNK_COLUMNS = ("file", "line", "start", "end", "label", "text", "head", "row")
 _BOM = "\ufeff"

@@ -7,12 +7,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from ..models.lemmas.gold import CORRECTED
-from .labels import decode_spans
-from .misc import Misc, parse_misc
+from ...models.lemmas.gold import CORRECTED
+from ..labels import decode_spans
+from ..pieces import CHUNKS_KEY, CONLLU, Gold, Phrase, Piece, Record
+from .misc_column import Misc, parse_misc
 from .noun_phrases import climb, noun_phrases
-from .pieces import CHUNKS_KEY, CONLLU, Gold, Phrase, Piece, Record
-from .readers.conllu import DEPREL, HEAD, MISC, Multiword, Rows, split_rows, words_of
+from .reader import DEPREL, HEAD, MISC, Multiword, Rows, split_rows, words_of
 
 _NO_HEAD = -1
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from ..errors import InputError, check_choice
 from .files import PathLike, Source, extension
 from .foreign import check_writable
+from .formats.iob import find_header, is_span_column, sample_rows
+from .formats.rows import TEXT_NAMES, fold
+from .formats.tagged import is_paired
 from .labels import TAG_CODE, has_known_tags
 from .options import Options
-from .readers.iob import find_header, is_span_column, sample_rows
-from .readers.rows import TEXT_NAMES, fold
-from .readers.tagged import is_paired
 
 READ_FORMATS = ("conllu", "tagged", "pairs", "iob", "csv", "jsonl", "folders", "text", "spacy")
 WRITE_FORMATS = ("conllu", "tagged", "pairs", "iob", "jsonl", "csv", "tsv", "chunks", "spacy")

@@ -7,10 +7,11 @@ from itertools import pairwise
 from spacy.tokens import Doc
 
 from ...bridge.chunks import get_chunks
-from ..misc import parse_misc
+from ..joining import chunks_key
 from ..origin import origin_of
 from ..pieces import CHUNKS_KEY, CONLLU
-from ..readers.conllu import (
+from .misc_column import parse_misc
+from .reader import (
     DEPREL,
     DEPS,
     FORM,
@@ -23,7 +24,6 @@ from ..readers.conllu import (
     Rows,
     split_rows,
 )
-from .words import chunks_key
 
 # What describes the text itself. Anything else may be annotation, and would pass for a model's.
 _PLAIN_COMMENT = re.compile(

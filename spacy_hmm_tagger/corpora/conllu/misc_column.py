@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from .labels import SPAN_LABEL
+from ..labels import SPAN_LABEL
 
 CHUNK, ENTITY = "Chunk", "NE"
 _ENTITY_KEYS = ("ne", "ner", "name")

@@ -7,11 +7,11 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
 
-from ..misc import CHUNK, ENTITY, escape_label, escape_spaces
+from ..joining import Numerals, Words, join, strings
 from ..origin import origin_of
 from ..pieces import CONLLU
-from .conllu_source import restore
-from .words import Numerals, Words, join, strings
+from .misc_column import CHUNK, ENTITY, escape_label, escape_spaces
+from .source import restore
 
 _NOT_ONE_SPACE = re.compile(r"\s{2,}|[^\S \xa0\u2000-\u200a\u202f\u3000]")
 # A line break leads each row, which saves a column.

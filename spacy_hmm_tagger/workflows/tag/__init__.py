@@ -1,0 +1,1 @@
+"""The `tag` command: the run, its output folder and its workers."""
