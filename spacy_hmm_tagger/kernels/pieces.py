@@ -44,13 +44,13 @@ def tokenize(
     utf32: bytes,
     text_ends: np.ndarray,
     pieces: np.ndarray,
-    n_pieces: int,
+    progress: tuple[int, int],
     slots: np.ndarray,
     records: np.ndarray,
     new_records: tuple[int, int],
     out: np.ndarray,
     spaces: np.ndarray,
-) -> tuple[int, int, int]:
+) -> tuple[tuple[int, int], int, int]:
     """Find the tokens of several texts, or else the pieces that the table lacks.
 
     This is one kernel, and returns no array, because on a short text the calls are the cost.
@@ -58,12 +58,12 @@ def tokenize(
     utf32: the texts, end to end.
     text_ends: int64 (n_texts,), in characters; in tokens once no piece is missing.
     pieces: int64 (n_chars + n_texts, 4); keeps the work from one call to the next.
-    n_pieces: 0 at first, and then what the last call returned.
+    progress: (0, 0) at first, and then what the last call returned.
     new_records: the range of `records` to enter in `slots` first, which must have room.
     out: int64 (3 * n_chars,); receives each missing piece's start, stop and key, or if there is
         none, each token's id.
     spaces: bool (n_chars,); receives whether a space follows each token.
-    Returns the numbers of pieces, of missing pieces and of tokens.
+    Returns the progress, and the numbers of missing pieces and of tokens.
     """
     record, stop = new_records
     while record < stop:
@@ -71,15 +71,15 @@ def tokenize(
         slots[slot, 0] = records[record]
         slots[slot, 1] = record
         record += _TOKENS + records[record + _N_TOKENS]
+    n_pieces, is_joined = progress
     if n_pieces == 0:
         n_pieces = _cut(np.frombuffer(utf32, np.uint32), text_ends, pieces)
-    n_before = -1
-    while n_pieces != n_before:
+    n_missing = _look_up(pieces, n_pieces, slots, out)
+    if not n_missing and not is_joined:
+        n_pieces, is_joined = _join(pieces, n_pieces, records), 1
         n_missing = _look_up(pieces, n_pieces, slots, out)
-        if n_missing:
-            return n_pieces, n_missing, 0
-        n_before, n_pieces = n_pieces, _join(pieces, n_pieces, records)
-    return n_pieces, 0, _expand(pieces, n_pieces, records, text_ends, out, spaces)
+    n_tokens = 0 if n_missing else _expand(pieces, n_pieces, records, text_ends, out, spaces)
+    return (n_pieces, is_joined), n_missing, n_tokens
 
 
 @kernel
@@ -113,7 +113,7 @@ def _look_up(pieces: np.ndarray, n_pieces: int, slots: np.ndarray, missing: np.n
     """Note the record of each piece that has none yet, and list those that the table lacks."""
     n = 0
     for p in range(n_pieces):
-        if p + _AHEAD < n_pieces:
+        if p + _AHEAD < n_pieces and pieces[p + _AHEAD, _RECORD] == 0:
             prefetch(slots, 2 * (pieces[p + _AHEAD, _KEY] & (len(slots) - 1)))
         if pieces[p, _RECORD] == 0:
             pieces[p, _RECORD] = slots[_find(slots, pieces[p, _KEY]), 1]

@@ -24,6 +24,8 @@ class FastTokenizer(Tokenizer):
     Only a run of over 300 characters without whitespace may be cut differently.
     """
 
+    _places: np.ndarray
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._lock = Lock()
         self._tokens: TokenCache | None = None
@@ -53,7 +55,7 @@ class FastTokenizer(Tokenizer):
                 doc = Doc(vocab, cache.orths.take(ids).tolist(), spaces.tolist())
             except KeyError:  # a memory zone has dropped the word, or only `split` has met it
                 doc = Doc(vocab, [cache.texts[i] for i in ids.tolist()], spaces.tolist())
-            norms = cache.norms.take(ids)
+            norms: Any = cache.norms.take(ids)
         return doc.from_array([NORM], norms) if np.count_nonzero(norms) else doc
 
     def split(self, texts: Sequence[str]) -> Tokens:

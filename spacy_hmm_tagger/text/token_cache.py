@@ -43,15 +43,15 @@ class TokenCache:
         text_ends: int64; where each text ends, in characters before the call and tokens after.
         """
         utf32 = text.encode("utf-32-le")
-        pieces, n_pieces = np.empty((len(text) + len(text_ends), 4), np.int64), 0
+        pieces, progress = np.empty((len(text) + len(text_ends), 4), np.int64), (0, 0)
         out, spaces = np.empty(3 * len(text), np.int64), np.empty(len(text), bool)
         while True:
             new_records = self._n_entered, self._n_written
-            n_pieces, n_missing, n_tokens = self._kernel(
+            progress, n_missing, n_tokens = self._kernel(
                 utf32,
                 text_ends,
                 pieces,
-                n_pieces,
+                progress,
                 self._slots,
                 self._records,
                 new_records,
