@@ -20,6 +20,10 @@ def to_docs(tokenizer, texts):
     return sum(len(tokenizer(text)) for text in texts)
 
 
+def piped(tokenizer, texts):
+    return sum(map(len, tokenizer.pipe(texts)))
+
+
 def to_arrays(tokenizer, texts):
     starts = range(0, len(texts), PARAGRAPHS_A_SPLIT)
     return sum(len(tokenizer.split(texts[i : i + PARAGRAPHS_A_SPLIT]).ids) for i in starts)
@@ -31,11 +35,12 @@ def main():
     contestants = {
         "spaCy's, to Docs": (to_docs, spacy.blank("en").tokenizer),
         "Ours, to Docs": (to_docs, spacy.blank("en", config=FAST).tokenizer),
+        "Ours, to Docs by `pipe`": (piped, spacy.blank("en", config=FAST).tokenizer),
         "Ours, `split`": (to_arrays, spacy.blank("en", config=FAST).tokenizer),
     }
     times, counts = dict.fromkeys(contestants, 0.0), dict.fromkeys(contestants, 0)
     paragraphs = novels()
-    # New words are most of the cost, so there is one pass, through which the three take turns.
+    # New words are most of the cost, so there is one pass, through which all take turns.
     for start in range(0, len(paragraphs), PARAGRAPHS_A_TURN):
         for name, (work, tokenizer) in contestants.items():
             before = process_time()

@@ -18,7 +18,6 @@ _START, _STOP, _KEY, _RECORD = range(4)  # the columns of `pieces`
 _LEFT_EDGE, _RIGHT_EDGE, _N_TOKENS, _TOKENS = range(1, 5)  # the fields of a record, after its key
 _EMPTY, FIRST_RECORD = 1, 5
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_AHEAD = 16  # how many look-ups wait for memory at once
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 
@@ -111,10 +110,10 @@ def _cut(codes: np.ndarray, text_ends: np.ndarray, pieces: np.ndarray) -> int:
 @kernel
 def _look_up(pieces: np.ndarray, n_pieces: int, slots: np.ndarray, missing: np.ndarray) -> int:
     """Note the record of each piece that has none yet, and list those that the table lacks."""
+    for p in range(n_pieces):  # so that the cache misses overlap
+        prefetch(slots, 2 * (pieces[p, _KEY] & (len(slots) - 1)))
     n = 0
     for p in range(n_pieces):
-        if p + _AHEAD < n_pieces and pieces[p + _AHEAD, _RECORD] == 0:
-            prefetch(slots, 2 * (pieces[p + _AHEAD, _KEY] & (len(slots) - 1)))
         if pieces[p, _RECORD] == 0:
             pieces[p, _RECORD] = slots[_find(slots, pieces[p, _KEY]), 1]
             if pieces[p, _RECORD] == 0:
@@ -127,6 +126,8 @@ def _look_up(pieces: np.ndarray, n_pieces: int, slots: np.ndarray, missing: np.n
 @kernel
 def _join(pieces: np.ndarray, n_pieces: int, records: np.ndarray) -> int:
     """Merge neighbours whose edges share a bit into a piece with a new key and no record."""
+    for p in range(n_pieces):
+        prefetch(records, pieces[p, _RECORD] + _N_TOKENS)
     n = edge = 0
     for p in range(n_pieces):
         record = pieces[p, _RECORD]

@@ -1,6 +1,7 @@
 """spaCy's rule-based tokenizer, made faster by tokenizing each distinct piece of text once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from threading import Lock
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..text.token_rules import SETTINGS, TokenRules
 from ..text.tokens import Tokens
 
 _MAX_LENGTH = 2**30  # spaCy's own limit
+_CHARS_AT_ONCE = 64_000
 
 
 class FastTokenizer(Tokenizer):
@@ -40,27 +42,41 @@ class FastTokenizer(Tokenizer):
         return type(self), _arguments(self)
 
     def __call__(self, string: str) -> Doc:
-        if not isinstance(string, str):
-            raise TypeError(f"The tokenizer takes a str, not {type(string).__name__}.")
-        if len(string) >= _MAX_LENGTH:
-            raise ValueError(Errors.E025.format(length=len(string)))
+        _check(string)
+        return self._doc(*self._tokenize(string, np.array([len(string)], np.int64)))
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        """The Doc of each text. This is faster than a call for each."""
+        for batch in _batches(texts, batch_size):
+            offsets = _offsets(batch)
+            cache, ids, spaces = self._tokenize("".join(batch), offsets[1:])
+            for start, stop in pairwise(offsets.tolist()):
+                yield self._doc(cache, ids[start:stop], spaces[start:stop])
+
+    def _tokenize(self, text: str, ends: np.ndarray) -> tuple[TokenCache, np.ndarray, np.ndarray]:
+        """Tokenize for Docs, which need the new tokens among the Vocab's strings."""
         vocab: Any = self.vocab
         with self._lock:
             cache = self._cache_with_room()
             n_known = len(cache.texts)
-            ids, spaces = cache.tokenize(string, np.array([len(string)], np.int64))
-            for text in cache.texts[n_known:]:
-                vocab.strings.add(text, allow_transient=True)
-            try:  # a Doc is made several times faster from hashes than from strings
-                doc = Doc(vocab, cache.orths.take(ids).tolist(), spaces.tolist())
-            except KeyError:  # a memory zone has dropped the word, or only `split` has met it
-                doc = Doc(vocab, [cache.texts[i] for i in ids.tolist()], spaces.tolist())
-            norms: Any = cache.norms.take(ids)
-        return doc.from_array([NORM], norms) if np.count_nonzero(norms) else doc
+            ids, spaces = cache.tokenize(text, ends)
+            for token in cache.texts[n_known:]:
+                vocab.strings.add(token, True)  # a memory zone may drop it
+        return cache, ids, spaces
+
+    def _doc(self, cache: TokenCache, ids: np.ndarray, spaces: np.ndarray) -> Doc:
+        try:  # a Doc is made several times faster from hashes than from strings
+            doc = Doc(self.vocab, cache.orths[ids].tolist(), spaces.tolist())
+        except KeyError:  # a memory zone has dropped the word, or only `split` has met it
+            doc = Doc(self.vocab, [cache.texts[i] for i in ids.tolist()], spaces.tolist())
+        if cache.has_norm[ids].tobytes().count(1):  # `any` takes longer on a short text
+            norms: Any = cache.norms[ids]
+            doc.from_array([NORM], norms)
+        return doc
 
     def split(self, texts: Sequence[str]) -> Tokens:
         """The tokens of many texts, with no Doc made and nothing added to the Vocab."""
-        doc_offsets = np.cumsum([0, *map(len, texts)], dtype=np.int64)
+        doc_offsets = _offsets(texts)
         with self._lock:
             cache = self._cache_with_room()
             ids, spaces = cache.tokenize("".join(texts), doc_offsets[1:])
@@ -90,6 +106,29 @@ class FastTokenizer(Tokenizer):
         """spaCy calls this whenever a rule or a pattern changes."""
         self._tokens = None
         super()._flush_cache()
+
+
+def _check(text: Any) -> None:
+    if not isinstance(text, str):
+        raise TypeError(f"The tokenizer takes a str, not {type(text).__name__}.")
+    if len(text) >= _MAX_LENGTH:
+        raise ValueError(Errors.E025.format(length=len(text)))
+
+
+def _batches(texts: Iterable[str], size: int) -> Iterator[list[str]]:
+    batch, n_chars = [], 0
+    for text in texts:
+        _check(text)
+        batch.append(text)
+        n_chars += len(text)
+        if len(batch) >= size or n_chars >= _CHARS_AT_ONCE:
+            yield batch
+            batch, n_chars = [], 0
+    yield batch
+
+
+def _offsets(texts: Sequence[str]) -> np.ndarray:
+    return np.cumsum([0, *map(len, texts)], dtype=np.int64)
 
 
 def _arguments(tokenizer: Tokenizer) -> tuple[Any, ...]:

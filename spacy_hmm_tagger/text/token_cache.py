@@ -13,7 +13,7 @@ _PIECES_AT_ONCE = 2_000  # bounds the Doc that spaCy makes of new pieces
 class TokenCache:
     """Numbers tokens, and holds the ids of every piece that it has met. It only grows.
 
-    An id stands for a `Token`, and indexes `texts`, `orths` and `norms`.
+    An id stands for a `Token`, and indexes `texts`, `orths`, `norms` and `has_norm`.
     The arrays have spare rows at the end.
     """
 
@@ -22,20 +22,14 @@ class TokenCache:
         self.texts = [""]  # so that no code is 0
         self.orths = np.zeros(1024, np.uint64)
         self.norms = np.zeros(1024, np.uint64)
+        self.has_norm = np.zeros(1024, bool)
         self._codes: dict[Token, int] = {}  # as a record has them
         self._slots = np.zeros((1024, 2), np.int64)  # `kernels.pieces` describes these two
         self._records = np.zeros(1024, np.int64)
         self._n_written = self._n_entered = kernels.pieces.FIRST_RECORD  # items of `_records`
         self._n_pieces = self._n_chars = 0
+        self.is_full = False
         self._kernel = kernels.pieces.tokenize
-
-    @property
-    def is_full(self) -> bool:
-        return (
-            len(self.texts) > _MAX_TOKENS
-            or self._n_pieces > _MAX_PIECES
-            or self._n_chars > _MAX_CHARS
-        )
 
     def tokenize(self, text: str, text_ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The ids and spaces of the tokens of several texts, given end to end.
@@ -70,14 +64,25 @@ class TokenCache:
     def _add(self, keys: list[int], pieces: list[str]) -> None:
         """Ask the rules for the tokens of new pieces, and write their records."""
         left_edge, right_edge = self.rules.left_edges.get, self.rules.right_edges.get
-        known, texts = self._codes.get, self.texts
+        known = self._codes.get
         records: list[int] = []
         for key, tokens in zip(keys, self.rules.apply(pieces)):
-            codes = [known(token) or self._add_token(token) for token in tokens]
-            first, last = texts[codes[0] >> 1], texts[codes[-1] >> 1]
-            records += key, left_edge(first, 0), right_edge(last, 0), len(codes), *codes
+            first, last = tokens[0], tokens[-1]
+            records += (
+                key,
+                left_edge(first if isinstance(first, str) else first[0], 0),
+                right_edge(last if isinstance(last, str) else last[0], 0),
+                len(tokens),
+            )
+            for token in tokens:
+                records.append(known(token) or self._add_token(token))
         self._n_chars += sum(map(len, pieces))
         self._n_pieces += len(pieces)
+        self.is_full = (
+            len(self.texts) > _MAX_TOKENS
+            or self._n_pieces > _MAX_PIECES
+            or self._n_chars > _MAX_CHARS
+        )
         if 2 * self._n_pieces > len(self._slots):
             self._n_entered = kernels.pieces.FIRST_RECORD
             self._slots = np.zeros((2 << self._n_pieces.bit_length(), 2), np.int64)
@@ -92,7 +97,10 @@ class TokenCache:
         if token_id == len(self.norms):
             self.orths = with_room(self.orths, token_id + 1)
             self.norms = with_room(self.norms, token_id + 1)
-        self.orths[token_id], self.norms[token_id] = get_string_id(text), norm
+            self.has_norm = with_room(self.has_norm, token_id + 1)
+        self.orths[token_id] = get_string_id(text)
+        if norm:
+            self.norms[token_id], self.has_norm[token_id] = norm, True
         self.texts.append(text)
         self._codes[token] = code = 2 * token_id + has_space
         return code

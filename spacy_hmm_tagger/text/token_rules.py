@@ -180,7 +180,7 @@ def _edges(without_cases: Tokenizer, rules: dict[str, Any]) -> tuple[dict, dict]
         for phrase in spellings.get(text.replace(" ", ""), ()):
             left[_text(tokens[0])] |= left[phrase[0]]
             right[_text(tokens[-1])] |= right[phrase[-1]]
-    return dict(left), dict(right)
+    return {t: e for t, e in left.items() if e}, {t: e for t, e in right.items() if e}
 
 
 def _text(token: dict[Any, Any]) -> str:

@@ -5,7 +5,9 @@ import lzma
 import pickle
 import random
 import re
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from itertools import pairwise
 
 import pytest
@@ -36,6 +38,7 @@ def assert_same(fast, stock, texts):
     docs = [stock(text) for text in texts]
     strings, ids, spaces, offsets = fast.split(texts)
     assert len(offsets) == len(texts) + 1 and len(set(strings)) == len(strings)
+    assert list(map(described, fast.pipe(texts[:50], 7))) == list(map(described, docs[:50]))
     for text, doc, (start, stop) in zip(texts, docs, pairwise(offsets)):
         assert described(fast(text)) == described(doc), text
         assert [strings[i] for i in ids[start:stop]] == [token.text for token in doc], text
@@ -110,18 +113,17 @@ def test_random_rules(seed):
 
 
 def test_every_language(data):
-    paths = sorted((data / "treebanks" / "samples").glob("*.conllu.xz"))
-    checked = set()
-    for path in paths:
+    texts = defaultdict(list)
+    for path in sorted((data / "treebanks" / "samples").glob("*.conllu.xz")):
         lang = path.name.split(".")[0]
-        try:
-            stock = rule_based(lang)
-        except ImportError:
-            lang, stock = "xx", rule_based("xx")
-        texts = re.findall(r"(?m)^# text = (.*)", lzma.decompress(path.read_bytes()).decode())[:20]
-        assert_same(FastTokenizer.like(stock), stock, texts)
-        checked.add(lang)
-    assert len(checked) > 40
+        lang = lang if find_spec(f"spacy.lang.{lang}") else "xx"
+        texts[lang] += re.findall(r"# text = (.*)", lzma.decompress(path.read_bytes()).decode())[
+            :20
+        ]
+    assert len(texts) > 40
+    for lang, sample in texts.items():
+        stock = rule_based(lang)
+        assert_same(FastTokenizer.like(stock), stock, sample)
 
 
 @pytest.mark.parametrize(
