@@ -92,4 +92,4 @@ commands:
   - name: textbook
     help: "Train the textbook recipes, and print each score beside the published one"
     script:
-      - 'python -m spacy_hmm_tagger.workflows.textbook "${vars.data}"'
+      - 'python -m tools.textbook "${vars.data}"'

@@ -11,7 +11,7 @@ from common import data_folder, header, race, rate, ratio, row, use_one_core
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.analysis.scores import score
 from spacy_hmm_tagger.corpora import unannotated
-from spacy_hmm_tagger.workflows.tokenizers import LEARNT, token_agreement
+from spacy_hmm_tagger.workflows.training.tokenizers import LEARNT, token_agreement
 
 
 def read(path, nlp):

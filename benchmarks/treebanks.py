@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import spacy
 from common import data_folder, header, row
 
-from spacy_hmm_tagger.workflows.train import train
+from spacy_hmm_tagger.workflows.training.train import train
 
 XPOS = re.compile(r"^((?:[^\t\n]*\t){4})[^\t\n]*", re.MULTILINE)
 

@@ -5,7 +5,7 @@ import spacy
 
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.analysis.scores import score
-from spacy_hmm_tagger.workflows.tokenizers import LEARNT, token_agreement
+from spacy_hmm_tagger.workflows.training.tokenizers import LEARNT, token_agreement
 
 EWT, TURKISH = "ud-english-ewt/{}.conllu", "ud-turkish-imst/{}.conllu"
 

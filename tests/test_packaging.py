@@ -22,7 +22,11 @@ def test_the_wheel_works_without_a_writable_cache(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     assert wheel.stat().st_size < 10_000_000
     subprocess.run([*pip, "install", *offline, "--no-compile", "--target", site, wheel], check=True)
-    for data in "bundled/en/LICENSE.txt", "web/static/index.html", "analysis/templates/base.html":
+    for data in (
+        "bundled/en/LICENSE.txt",
+        "web/static/index.html",
+        "analysis/report/templates/base.html",
+    ):
         assert (site / "spacy_hmm_tagger" / data).is_file()
 
     # A file where each cache folder would go stops root too, as permissions would not.

@@ -53,8 +53,8 @@ def command(
       spacy-hmm-tagger crossval corpus/train.conllu -c hmm_tagger --report curve.html
       spacy-hmm-tagger crossval corpus/reviews.csv -c naive_bayes_textcat -c nbsvm_textcat --folds 5
     """
-    from ..analysis.folds import curve_table, fold_table
     from ..analysis.report import check_report_path, write_crossval_report
+    from ..analysis.report.crossval import curve_table, fold_table
     from ..workflows.crossval import crossval
     from ..workflows.outputs import check_not_an_input
 

@@ -30,7 +30,7 @@ def command(
     Example:
       spacy-hmm-tagger distill en_core_web_sm my-texts/ my-student
     """
-    from ..workflows.distill import DEFAULT_MAX_WORDS, distill
+    from ..workflows.training.distill import DEFAULT_MAX_WORDS, distill
 
     result = distill(
         teacher,

@@ -61,7 +61,7 @@ def command(
 
 
 def _print(evaluations: Sequence["Evaluation"], as_json: bool, top: int) -> None:
-    from ..analysis import findings
+    from ..analysis.report import findings
 
     for evaluation in evaluations:
         for note in evaluation.notes:

@@ -21,7 +21,7 @@ def print_saved(components: list[str], n_words: int, folder: Path) -> None:
 
 def print_scores(title: str, scores: Mapping[str, Any]) -> None:
     """Print the main scores as percentages."""
-    from ..analysis.folds import score_name
+    from ..analysis.report.crossval import score_name
 
     print(title)
     names = {key: score_name(key) for key in _SHOWN if scores.get(key) is not None}

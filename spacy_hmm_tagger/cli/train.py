@@ -49,7 +49,7 @@ def command(
       spacy-hmm-tagger train corpus/train.conllu my-tagger --lang en --dev corpus/dev.conllu
       spacy-hmm-tagger train corpus/reviews.csv my-classifier --lang en --holdout 0.2
     """
-    from ..workflows.train import train
+    from ..workflows.training.train import train
 
     training = train(
         corpus,

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..tasks import CATEGORIES
 from .escapes import keep_settings, read_setting
 from .rows import add_factory, check_model
 
@@ -19,8 +20,6 @@ CLASSIFIERS = {
 }
 
 _SCORER = "spacy_hmm_tagger.textcat_scorer.v1"
-_SHOWN_ONLY = "score_desc micro_p micro_r micro_f macro_p macro_r macro_f macro_auc f_per_type"
-_SCORE_WEIGHTS = {"cats_score": 1.0, **{f"cats_{key}": None for key in _SHOWN_ONLY.split()}}
 
 
 def score_cats(
@@ -89,12 +88,4 @@ def make_classifier(
 
 registry.scorers.register(_SCORER, func=lambda: score_cats)
 for factory, trainer in CLASSIFIERS.items():
-    add_factory(
-        factory,
-        make_classifier,
-        model=trainer,
-        settings={"labels": None},
-        assigns=["doc.cats"],
-        scorer=_SCORER,
-        score_weights=_SCORE_WEIGHTS,
-    )
+    add_factory(factory, make_classifier, task=CATEGORIES, model=trainer, settings={"labels": None})

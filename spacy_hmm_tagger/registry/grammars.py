@@ -5,16 +5,11 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.util import registry
 
+from ..tasks import CHUNKS
 from .escapes import keep_settings, read_patterns
 from .rows import add_factory
 
 CHUNK_SCORER = "spacy_hmm_tagger.chunk_scorer.v1"
-CHUNK_SCORE_WEIGHTS = {
-    "spans_chunks_f": 1.0,
-    "spans_chunks_p": 0.0,
-    "spans_chunks_r": 0.0,
-    "spans_chunks_per_type": None,
-}
 
 
 def make_regex_chunker(
@@ -86,10 +81,14 @@ add_factory(
         "noun_chunks": True,
         "head": None,
     },
-    assigns=["doc.spans"],
+    task=CHUNKS,
     requires=["token.pos"],
-    scorer=CHUNK_SCORER,
-    score_weights=CHUNK_SCORE_WEIGHTS,
+)
+add_factory(
+    "regex_relations",
+    make_relation_finder,
+    settings={"patterns": [], "spans_key": "chunks"},
+    assigns=["doc._.relations", "doc.spans"],
 )
 add_factory(
     "merge_chunks",
@@ -98,10 +97,4 @@ add_factory(
     assigns=["doc.spans"],
     requires=["doc.spans"],
     retokenizes=True,
-)
-add_factory(
-    "regex_relations",
-    make_relation_finder,
-    settings={"patterns": [], "spans_key": "chunks"},
-    assigns=["doc._.relations", "doc.spans"],
 )

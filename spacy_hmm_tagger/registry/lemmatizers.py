@@ -8,6 +8,7 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
+from ..tasks import LEMMAS
 from .rows import add_factory, check_model
 
 _SCORER = "spacy_hmm_tagger.lemmatizer_scorer.v1"
@@ -40,7 +41,5 @@ add_factory(
     make_lemmatizer,
     model="lemmas.lookup.LemmaLookup",
     settings={"pretrained": None, "overwrite": True},
-    assigns=["token.lemma"],
-    scorer=_SCORER,
-    score_weights={"lemma_acc": 1.0},
+    task=LEMMAS,
 )

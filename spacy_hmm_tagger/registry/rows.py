@@ -1,6 +1,7 @@
 """Turns a row of a factory table into a registered factory."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -8,10 +9,13 @@ from spacy.util import registry
 
 from ..errors import InputError
 from ..models.base import Trainer, registered_name
+from ..tasks import Task
 from .short_names import register
 
 FACTORIES: dict[str, Callable[..., Any]] = {}
 """Every factory name of this package, with the function that makes its component."""
+TASK_OF: dict[str, Task] = {}
+"""The task of each factory that has one."""
 
 
 class _Deferred:
@@ -48,34 +52,36 @@ def check_model(name: str, model: object, kind: type) -> Any:
     return model
 
 
+def _score(task: Task, examples: Any, **settings: Any) -> dict[str, Any]:
+    from ..analysis.scores.examples import score_examples
+
+    return score_examples(task, examples, **settings)
+
+
 def add_factory(
     name: str,
     make: Callable[..., Any],
     *,
     settings: Mapping[str, Any],
-    assigns: list[str],
-    requires: Sequence[str] = (),
-    retokenizes: bool = False,
+    task: Task | None = None,
     model: str | None = None,
-    scorer: str | None = None,
-    score_weights: Mapping[str, float | None] | None = None,
+    **meta: Any,
 ) -> None:
     """Register a factory, and its model, which is given as for `add_model`.
 
-    requires: what the component cannot do without, under its default settings.
+    task: gives `make` a `scorer`, and spaCy the `assigns`, `requires` and score weights.
+    meta: other arguments of `Language.factory`, or ones that differ from the task's.
     """
     config = dict(settings)
     if model:
         config["model"] = {"@misc": add_model(model)}
-    if scorer:
+    if task:
+        scorer = f"spacy_hmm_tagger.{task.name}_scorer.v1"
+        if scorer not in registry.scorers:
+            registry.scorers.register(scorer, func=lambda: partial(_score, task))
         config["scorer"] = {"@scorers": scorer}
+        meta = {"assigns": task.assigns, "requires": task.requires, **meta}
+        meta["default_score_weights"] = task.score_weights
+        TASK_OF[name] = task
     FACTORIES[name] = make
-    register(
-        name,
-        make,
-        default_config=config,
-        assigns=assigns,
-        requires=list(requires),
-        retokenizes=retokenizes,
-        default_score_weights=dict(score_weights or {}),
-    )
+    register(name, make, default_config=config, **meta)

@@ -7,7 +7,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import registry
 
-from .grammars import CHUNK_SCORE_WEIGHTS, CHUNK_SCORER
+from ..tasks import CHUNKS, ENTITIES
 from .rows import add_factory, add_model, check_model
 
 
@@ -65,17 +65,11 @@ add_factory(
     make_chunker,
     model="linear.span_crf.ChunkCRF",
     settings={"pretrained": None, "spans_key": "chunks", "noun_chunks": True},
-    assigns=["doc.spans"],
-    requires=["token.tag", "token.pos"],
-    scorer=CHUNK_SCORER,
-    score_weights=CHUNK_SCORE_WEIGHTS,
+    task=CHUNKS,
+)
+registry.scorers.register(
+    "spacy_hmm_tagger.ner_scorer.v1", func=lambda: registry.scorers.get("spacy.ner_scorer.v1")()
 )
 add_factory(
-    "crf_ner",
-    make_entity_finder,
-    model="linear.span_crf.EntityCRF",
-    settings={},
-    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
-    scorer="spacy.ner_scorer.v1",
-    score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+    "crf_ner", make_entity_finder, task=ENTITIES, model="linear.span_crf.EntityCRF", settings={}
 )

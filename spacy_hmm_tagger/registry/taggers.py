@@ -9,6 +9,7 @@ from spacy.scorer import Scorer
 from spacy.training import Example
 from spacy.util import registry
 
+from ..tasks import TAGS
 from .escapes import keep_settings, read_patterns, read_setting
 from .rows import add_factory, check_model
 
@@ -74,7 +75,5 @@ for factory, trainer in TAGGERS.items():
         make_tagger,
         model=trainer,
         settings={"pretrained": None, "overwrite": True, "tag_map": None},
-        assigns=["token.tag", "token.pos"],
-        scorer=_SCORER,
-        score_weights={"tag_acc": 0.5, "pos_acc": 0.5},
+        task=TAGS,
     )

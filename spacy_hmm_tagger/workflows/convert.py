@@ -6,7 +6,7 @@ from typing import Any
 from ..corpora import corpus_files, output_format, read_docs, write_docs
 from ..progress import track
 from .outputs import check_not_an_input
-from .tokenizers import blank_pipeline
+from .training.tokenizers import blank_pipeline
 
 
 def convert(

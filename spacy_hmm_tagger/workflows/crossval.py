@@ -11,14 +11,14 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..analysis.folds import CrossValidation
+from ..analysis.report.crossval import CrossValidation
 from ..analysis.scores import score
 from ..errors import InputError, check_choice, check_range
 from ..progress import track
-from .components import Note, check_factories, default_factories, fit_components, kind_of
 from .folds import deal_documents, deal_sentences, shuffled
 from .gold import read_gold
-from .tokenizers import blank_pipeline
+from .training.components import Note, check_factories, default_factories, fit_components, kind_of
+from .training.tokenizers import blank_pipeline
 
 MAX_FOLDS = 1000
 

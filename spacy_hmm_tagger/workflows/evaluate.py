@@ -6,10 +6,10 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..analysis.agreement import label_mismatch
 from ..analysis.annotations import Annotations
-from ..analysis.categories import classifiers
 from ..analysis.scores import Evaluation, assess_all
+from ..analysis.scores.categories import classifiers
+from ..analysis.scores.label_sets import label_mismatch
 from ..corpora import corpus_format, read_docs
 from ..errors import InputError
 from .gold import not_annotated, stream_gold

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_hmm_tagger import read_docs
-from spacy_hmm_tagger.analysis import findings
+from spacy_hmm_tagger.analysis.report import findings
 from spacy_hmm_tagger.analysis.scores import assess, score
 from spacy_hmm_tagger.corpora import unannotated
 from spacy_hmm_tagger.workflows.crossval import crossval

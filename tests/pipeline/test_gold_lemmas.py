@@ -7,7 +7,7 @@ from spacy.training import Corpus
 
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.workflows.convert import convert
-from spacy_hmm_tagger.workflows.train import train
+from spacy_hmm_tagger.workflows.training.train import train
 
 TREEBANK = """\
 1 walked walk VERB _ _ 0 root _ _

@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger import read_docs
-from spacy_hmm_tagger.workflows.holdout import count_sentences, hold_out
+from spacy_hmm_tagger.workflows.training.splitting import count_sentences, hold_out
 
 DEV = Path(__file__).parents[2] / "corpus" / "dev.conllu"
 

@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger import InputError
-from spacy_hmm_tagger.workflows.saving import save_pipeline
+from spacy_hmm_tagger.workflows.training.saving import save_pipeline
 
 
 def pipeline(name):

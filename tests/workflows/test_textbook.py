@@ -4,7 +4,7 @@ import pytest
 from spacy.util import load_config, load_model_from_config
 
 from spacy_hmm_tagger.errors import InputError
-from spacy_hmm_tagger.workflows.textbook import (
+from tools.textbook import (
     CONFIGS,
     RECIPES,
     falls_short,

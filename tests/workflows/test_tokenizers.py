@@ -5,8 +5,12 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from spacy_hmm_tagger.workflows.tokenizers import blank_pipeline, choose_tokenizer, token_agreement
-from spacy_hmm_tagger.workflows.train import train
+from spacy_hmm_tagger.workflows.training.tokenizers import (
+    blank_pipeline,
+    choose_tokenizer,
+    token_agreement,
+)
+from spacy_hmm_tagger.workflows.training.train import train
 
 JAPANESE = ["猫/N が/P 魚/N を/P 食べ/V た/A 。/S", "先生/N は/P 学校/N へ/P 行っ/V た/A 。/S"]
 

@@ -7,8 +7,8 @@ from spacy.attrs import POS
 
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.corpora import unannotated
-from spacy_hmm_tagger.workflows.holdout import hold_out
-from spacy_hmm_tagger.workflows.train import train
+from spacy_hmm_tagger.workflows.training.splitting import hold_out
+from spacy_hmm_tagger.workflows.training.train import train
 
 
 def upos_accuracy(tagger, docs):

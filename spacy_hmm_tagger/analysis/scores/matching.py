@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from ..text.strings import Column
-from ..text.tagsets import SPACY_POS
-from .annotations import CHUNKS, ENTS, Annotations
+from ...text.strings import Column
+from ...text.tagsets import SPACY_POS
+from ..annotations import CHUNKS, ENTS, Annotations
 from .outcomes import NONE, Outcomes, label_pairs
 
 _TITLES = {"tag": "Tags", "pos": "UPOS", "lemma": "Lemmas", CHUNKS: "Chunks", ENTS: "Entities"}

@@ -11,11 +11,11 @@ from spacy.attrs import IS_SPACE, ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..pipeline.batch import in_batches
-from ..pipeline.tagger import Tagger
-from ..progress import track
-from ..text.case import fold
-from .annotations import CHUNKS, Annotations, annotates_words
+from ...pipeline.batch import in_batches
+from ...pipeline.tagger import Tagger
+from ...progress import track
+from ...text.case import fold
+from ..annotations import CHUNKS, Annotations, annotates_words
 from .categories import Verdicts
 from .matching import find_partners, match
 from .outcomes import NONE, Outcomes, prf

@@ -10,15 +10,15 @@ from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from ..analysis.scores import score
-from ..bridge.chunks import set_chunks
-from ..corpora import read_docs, unannotated
-from ..errors import InputError, check_range
-from ..progress import track
+from ...analysis.scores import score
+from ...bridge.chunks import set_chunks
+from ...corpora import read_docs, unannotated
+from ...errors import InputError, check_range
+from ...progress import track
+from ..ready_made import open_pipeline, pipeline_folder, widen_tokenizer_cache
 from .components import DEFAULT_TAGGER, Note, check_factories, fit_components, teachable
-from .holdout import count_sentences, hold_out
-from .ready_made import open_pipeline, pipeline_folder, widen_tokenizer_cache
 from .saving import check_destination, save_pipeline
+from .splitting import count_sentences, hold_out
 
 DEFAULT_MAX_WORDS = 2_000_000
 

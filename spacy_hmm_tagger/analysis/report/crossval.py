@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any
 
-from ..grids import Figure, Grid, count, percent
+from ...grids import Figure, Grid, count, percent
 
 _NAMES = {
     "tag_acc": "Tags",

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..analysis.scores import score
-from ..errors import InputError
-from ..models.classifiers.gold import true_labels
-from ..pipeline.classifier import TextClassifier
+from ...analysis.scores import score
+from ...errors import InputError
+from ...models.classifiers.gold import true_labels
+from ...pipeline.classifier import TextClassifier
+from ..gold import read_gold
 from .components import Note, check_factories, fit_components, has_gold_words
-from .gold import read_gold
-from .holdout import hold_out
 from .saving import check_destination, save_pipeline
+from .splitting import hold_out
 from .tokenizers import blank_pipeline, choose_tokenizer, token_agreement
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 from spacy.tokens import Doc, Span
 
-from ..errors import InputError
+from ...errors import InputError
 
 
 def hold_out(docs: Sequence[Doc], size: float) -> tuple[list[Doc], list[Doc]]:

@@ -9,8 +9,8 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..models.classifiers.gold import true_labels
-from ..text.strings import Column
+from ...models.classifiers.gold import true_labels
+from ...text.strings import Column
 from .outcomes import Outcomes, label_pairs
 
 _OPENING_WORDS = 25

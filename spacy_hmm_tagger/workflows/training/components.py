@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..bridge.reading import read_corpus
-from ..errors import InputError
-from ..grammar.word_order import grammar_for
-from ..pipeline.tagger import Tagger
-from ..registry.rows import FACTORIES
-from ..registry.short_names import full_name
-from .gold import not_annotated
+from ...bridge.reading import read_corpus
+from ...errors import InputError
+from ...grammar.word_order import grammar_for
+from ...pipeline.tagger import Tagger
+from ...registry.rows import FACTORIES
+from ...registry.short_names import full_name
+from ..gold import not_annotated
 
 DEFAULT_TAGGER = "hmm_tagger"
 DEFAULT_CLASSIFIER = "naive_bayes_textcat"

@@ -7,14 +7,14 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..corpora.output import open_stream
-from ..errors import InputError
-from ..grids import Excerpt, percent
+from ...corpora.output import open_stream
+from ...errors import InputError
+from ...grids import Excerpt, percent
+from ..scores import Evaluation
+from ..scores.outcomes import Outcomes
 from . import findings
+from .crossval import CrossValidation, curve_table, fold_table, main_scores, score_name
 from .curves import plot
-from .folds import CrossValidation, curve_table, fold_table, main_scores, score_name
-from .outcomes import Outcomes
-from .scores import Evaluation
 
 _MAP_LABELS = 22
 _TABLE_LABELS = 200

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..grids import Cell, Excerpt, Figure, Grid, count, counted, percent
-from .annotations import ENTS, Annotations
-from .outcomes import NONE, Outcomes, prf
-from .scores import Evaluation
+from ...grids import Cell, Excerpt, Figure, Grid, count, counted, percent
+from ..annotations import ENTS, Annotations
+from ..scores import Evaluation
+from ..scores.outcomes import NONE, Outcomes, prf
 
 _NOTHING = "(none)"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor, log
 from typing import Any
 
-from .folds import CrossValidation
+from .crossval import CrossValidation
 
 _WIDTH, _HEIGHT = 520, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 496, 12, 232

@@ -10,10 +10,10 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import get_lang_class, registry
 
-from ..errors import InputError
-from ..registry.tokenizers import FAST_TOKENIZER
+from ...errors import InputError
+from ...registry.tokenizers import FAST_TOKENIZER
 from .components import Note
-from .holdout import count_sentences, hold_out
+from .splitting import count_sentences, hold_out
 
 RULE_BASED = {"@tokenizers": "spacy.Tokenizer.v1"}
 FAST = {"@tokenizers": FAST_TOKENIZER}

@@ -7,8 +7,8 @@ from uuid import uuid4
 import srsly
 from spacy.language import Language
 
-from ..errors import InputError
-from .ready_made import is_pipeline
+from ...errors import InputError
+from ..ready_made import is_pipeline
 
 _DRAFT_PREFIX = ".partial-"
 _COMMON_PARTS = {"config.cfg", "meta.json", "tokenizer", "vocab"}

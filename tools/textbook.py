@@ -1,4 +1,4 @@
-"""Trains the textbook recipes: `python -m spacy_hmm_tagger.workflows.textbook DATA_FOLDER`."""
+"""Trains the textbook recipes: `python -m tools.textbook DATA_FOLDER`."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -12,12 +12,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_config, load_model_from_config
 
-from ..analysis.outcomes import prf
-from ..analysis.scores import score
-from ..bridge.chunks import get_chunks
-from ..corpora import read_docs
-from ..errors import InputError
-from ..pipeline.base import LearningComponent
+from spacy_hmm_tagger.analysis.scores import score
+from spacy_hmm_tagger.analysis.scores.outcomes import prf
+from spacy_hmm_tagger.bridge.chunks import get_chunks
+from spacy_hmm_tagger.corpora import read_docs
+from spacy_hmm_tagger.errors import InputError
+from spacy_hmm_tagger.pipeline.base import LearningComponent
 
 CONFIGS = Path("configs", "textbook")
 TOLERANCE = 0.5  # the points by which a figure may fall short of the published one

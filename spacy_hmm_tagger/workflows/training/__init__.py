@@ -1,0 +1,1 @@
+"""Trains pipelines: on a corpus, or on what a teacher says."""
