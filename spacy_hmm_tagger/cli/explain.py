@@ -40,9 +40,13 @@ def command(
       spacy-hmm-tagger explain en "They can fish."
       spacy-hmm-tagger explain en --uncertain corpus/sample.txt
     """
-    from ..analysis.explain import explain_model, explain_text, least_certain
-    from ..analysis.explain.text import MAX_CHARACTERS
-    from ..analysis.explain.uncertain import doubt_table
+    from ..analysis.explain import (
+        MAX_CHARACTERS,
+        doubt_grid,
+        explain_model,
+        explain_text,
+        least_certain,
+    )
     from ..corpora import read_docs, unannotated
     from ..progress import track
     from ..workflows.ready_made import open_pipeline
@@ -57,17 +61,17 @@ def command(
         doubts = least_certain(nlp, docs, top, component=component)
         if not doubts:
             raise InputError(f"{uncertain} is empty. Give some text.")
-        tables, found = [doubt_table(doubts)], [doubt._asdict() for doubt in doubts]
+        grids, found = [doubt_grid(doubts)], [doubt._asdict() for doubt in doubts]
     else:
         if text == "-":
             check_encoding(encoding := reading.get("encoding", "utf-8-sig"))
             sys.stdin.reconfigure(encoding=encoding)  # type: ignore[union-attr]
             text = sys.stdin.read(MAX_CHARACTERS + 1)
-        tables = (
+        grids = (
             explain_model(nlp, top, depth=depth) if text is None else explain_text(nlp, text, top)
         )
-        found = [table.to_dict() for table in tables]
+        found = [grid.to_dict() for grid in grids]
     if as_json:
         print_json(found)
     else:
-        print_grids(tables)
+        print_grids(grids)

@@ -10,6 +10,7 @@ where P(previous | word, tag) is smoothed towards P(previous | tag), by Witten-B
 that has HMM states of its own depends on the previous tag through those, and its ratio is 1.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ import numpy as np
 
 from .. import kernels
 from ..errors import InputError, check_flag, check_range
+from ..grids import Grid
 from ..serialize import Saved
 from ..text.cache import PerWord
 from ..text.case import fold
@@ -26,7 +28,7 @@ from .hmm import HMM, HiddenMarkovModel
 from .hmm.counts import tally
 from .lattice import Candidates, Lattice
 from .ranked import RankedModel, Rankings
-from .tagging import UNLABELLED, LabelledSentences, Pins, TagTrainer
+from .tagging import UNLABELLED, Choice, Detail, LabelledSentences, Pins, Reasons, TagTrainer
 
 MAX_SAMPLES = 1_000_000
 BACKOFF_WEIGHT = 4.0  # the occurrences set aside for each distinct previous label
@@ -165,6 +167,12 @@ class GibbsModel(RankedModel):
             self._seed,
         )
         return np.stack([words, labels, counts])[:, counts > 0]
+
+    def explain(self, detail: Detail) -> Iterable[Grid]:
+        return self.hmm.explain(detail)
+
+    def reasons(self, choice: Choice) -> Reasons:
+        return self.hmm.reasons(choice)
 
     def own_fields(self) -> dict[str, Any]:
         return {"hmm": self.hmm.fields(), "counts": self._counts}

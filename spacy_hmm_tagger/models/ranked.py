@@ -1,17 +1,21 @@
 """Models that need no search: each word gets a ranked list of labels, and takes the first."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ..grids import Grid
 from ..serialize import Saved
 from ..text.ragged import list_items
 from ..text.sentences import Sentences
+from .explaining.choices import masking_reasons
+from .explaining.suffixes import predicted_suffix_grid
 from .lattice import Candidates, LatticeModel, Transitions, apply_pins
-from .tagging import Pins
+from .tagging import Choice, Detail, Pins, Reasons
 
 MAX_RANKED = 32
 
@@ -40,6 +44,12 @@ class RankedModel(LatticeModel):
         table[words, labels[items]] = np.exp(scores[items], dtype=np.float64)
         table /= table.sum(axis=1, keepdims=True)
         return table
+
+    def explain(self, detail: Detail) -> Iterable[Grid]:
+        return [predicted_suffix_grid(self, detail.n_rows)]
+
+    def reasons(self, choice: Choice) -> Reasons:
+        return masking_reasons(self, choice)
 
     def pinned(self, candidates: Candidates, pins: Pins | None) -> Candidates:
         """The candidates that the pins allow, in the same order."""

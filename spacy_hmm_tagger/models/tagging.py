@@ -1,17 +1,20 @@
 """What a model that labels each word offers, whatever its method."""
 
 from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..grids import Grid
 from ..serialize import Saved
 from ..text.sentences import Sentences
 from .base import Model, Trainer
 
 MAX_LABELS = 2000
 UNLABELLED = -1
+_LEAST_PROBABILITY = 1e-12
 
 Label = tuple[str, str]
 """A tagger's label is (`tag_`, `pos_`). An empty string leaves that attribute unset."""
@@ -42,6 +45,49 @@ class Pins(NamedTuple):
 
 NO_PINS = Pins(np.empty(0, np.int32), np.empty((0, 0), bool))
 """What a kernel takes in place of None."""
+
+
+class Detail(NamedTuple):
+    """How much of a model to show: the rows of each grid, and the levels of a decision tree.
+
+    tags: the labels of the tagger before it in the pipeline, for a model that reads tags.
+    """
+
+    n_rows: int
+    depth: int
+    tags: Sequence[Label] = ()
+
+
+class Choice(NamedTuple):
+    """A model's labels for some words, and the pins under which it chose them.
+
+    winners: each word's label. rivals: its likeliest label with another tag, or -1 for none.
+    probabilities: (n_words, n_labels).
+    """
+
+    sentences: Sentences
+    pins: Pins | None
+    winners: np.ndarray
+    rivals: np.ndarray
+    probabilities: np.ndarray
+
+    @property
+    def words(self) -> list[str]:
+        return [self.sentences.words[i] for i in self.sentences.ids.tolist()]
+
+    def log_odds(self, word: int, probabilities: np.ndarray | None = None) -> float:
+        """The log odds of a word's winner against its rival, or else against all other labels."""
+        row = self.probabilities[word] if probabilities is None else probabilities
+        winner, rival = row[self.winners[word]], self.rivals[word]
+        against = row[rival] if rival >= 0 else 1 - winner
+        return float(np.log(winner + _LEAST_PROBABILITY) - np.log(against + _LEAST_PROBABILITY))
+
+
+class Reasons(NamedTuple):
+    """A line for each word on why it got its label, and a note on how to read the lines."""
+
+    lines: list[str]
+    note: str
 
 
 class TagModel(Model):
@@ -75,6 +121,18 @@ class TagModel(Model):
         self, sentences: Sentences, n: int, pins: Pins | None = None
     ) -> list[tuple[np.ndarray, float]]:
         """Up to `n` labellings of all the words with their log probabilities, best first."""
+
+    def explain(self, detail: Detail) -> Iterable[Grid]:
+        """What the model has learnt."""
+        return ()
+
+    def reasons(self, choice: Choice) -> Reasons:
+        """What spoke for each word's label, in this model's own terms."""
+        return Reasons([""] * len(choice.winners), "This model gives no reasons.")
+
+    def explain_search(self, choice: Choice) -> Iterable[Grid]:
+        """How the labels were found, if by a search."""
+        return ()
 
 
 @dataclass(frozen=True, kw_only=True)

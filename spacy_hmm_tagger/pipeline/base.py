@@ -20,8 +20,11 @@ from ..bridge.reading import in_batches, read_corpus, shared_reader
 from ..bridge.writing import DocWriter
 from ..errors import InputError
 from ..files import replacing
+from ..grids import Grid
 from ..models.base import Learnt, Trainer
+from ..models.explaining.doubts import Doubt
 from ..models.pretrained import MODEL_FILE, Bundled
+from ..models.tagging import Detail, Label
 from ..text.reshaping import compact
 from ..text.strings import Column, overlaid
 from ..text.table import Annotation, Table
@@ -92,10 +95,13 @@ class TableComponent(Component):
     """A component that reads columns and gives columns, and so also works without Docs.
 
     Subclasses write `annotate`, and name the columns and span groups that it may look at.
+    For `explain` they write `explain_model`, `explain_table` and, if `has_probabilities`, `doubts`;
+    the caller holds `lock`, and puts the component's name before each grid's title.
     """
 
     reads: Sequence[str] = ()
     reads_spans: Sequence[str] = ()
+    has_probabilities = False
 
     def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
         super().__init__(vocab, name, scorer=scorer)
@@ -112,6 +118,23 @@ class TableComponent(Component):
     def annotate_docs(self, docs: list[Doc]) -> None:
         table = self.read(docs)
         self._writer.write(docs, table.doc_offsets, self.annotate(table))
+
+    def explain_model(self, detail: Detail) -> Iterable[Grid]:
+        """What this component has learnt or been given."""
+        return ()
+
+    def explain_table(self, table: Table, n_rows: int) -> Iterable[Grid]:
+        """Why it annotates a table of one document as it does. `n_rows` bounds any ranking."""
+        return ()
+
+    def doubts(self, table: Table, limit: float) -> Iterable[Doubt]:
+        """How sure it is of each sentence or document. Those surer than `limit` may be left out."""
+        return ()
+
+    @property
+    def tags_given(self) -> Sequence[Label]:
+        """A tagger's labels, which the explanation of a later model needs to name its features."""
+        return ()
 
     def _require(self, table: Table, columns: Iterable[str], other_remedy: str = "") -> None:
         for name in filter(table.lacks, columns):

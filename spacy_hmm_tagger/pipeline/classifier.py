@@ -1,6 +1,6 @@
 """The text classifier component, which holds the model of any of the three trainers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
@@ -9,10 +9,13 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError, check_choice, check_range
 from ..features.bags import Texts
+from ..grids import Figure, Grid, percent
 from ..models.classifiers.gold import gold_cats
 from ..models.classifiers.model import Evidence, TextModel
 from ..models.classifiers.trainer import TextTrainer
-from ..text.table import Annotation, Table
+from ..models.explaining.doubts import Doubt
+from ..models.tagging import Detail
+from ..text.table import Annotation, Cats, Table
 from .base import LearningComponent, Scorer
 
 
@@ -23,6 +26,7 @@ class TextClassifier(LearningComponent[TextModel]):
     """
 
     trainer: TextTrainer
+    has_probabilities = True
 
     def __init__(
         self,
@@ -62,10 +66,13 @@ class TextClassifier(LearningComponent[TextModel]):
         """Whether each text has one label, so that `doc.cats` sums to 1 over `labels`."""
         return self.learnt.exclusive
 
-    def annotate(self, table: Table) -> Annotation:
+    def _cats(self, table: Table) -> list[Cats]:
         model = self.learnt
         probabilities = model.probabilities(Texts(*table.text, table.doc_offsets))
-        return Annotation(cats=[dict(zip(model.labels, row)) for row in probabilities.tolist()])
+        return [dict(zip(model.labels, row)) for row in probabilities.tolist()]
+
+    def annotate(self, table: Table) -> Annotation:
+        return Annotation(cats=self._cats(table))
 
     def most_informative(self, n: int = 10, label: str | None = None) -> list[Evidence]:
         """The `n` features with the most weight, of those that favour `label` if it is given."""
@@ -85,6 +92,24 @@ class TextClassifier(LearningComponent[TextModel]):
             table = self.read([doc])
             return self.learnt.explain(Texts(*table.text, table.doc_offsets))
 
+    def explain_model(self, detail: Detail) -> list[Grid]:
+        return [_evidence_grid("most informative features", self.most_informative(detail.n_rows))]
+
+    def explain_table(self, table: Table, n_rows: int) -> Iterator[Grid]:
+        rows = [[label, percent(p)] for label, p in self._cats(table)[0].items()]
+        yield Grid("categories", ["Label", "Probability"], rows)
+        evidence = self.learnt.explain(Texts(*table.text, table.doc_offsets))
+        yield _evidence_grid("evidence", evidence[:n_rows])
+
+    def doubts(self, table: Table, limit: float) -> Iterator[Doubt]:
+        for text, cats in zip(table.texts(), self._cats(table)):
+            if not self.exclusive:
+                label, p = min(cats.items(), key=lambda item: abs(item[1] - 0.5))
+                cats = {label: p, f"not {label}": 1 - p}
+            best = sorted(cats, key=cats.__getitem__, reverse=True)[:2]
+            if text.strip():
+                yield Doubt(cats[best[0]], text, 0, 0, best)
+
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         own = {
             "multi_label": not self.exclusive,
@@ -92,3 +117,11 @@ class TextClassifier(LearningComponent[TextModel]):
             "name": self.name,
         }
         return super().score(examples, **{**own, **kwargs})
+
+
+def _evidence_grid(title: str, evidence: Sequence[Evidence]) -> Grid:
+    rows = [
+        [feature, label, against, Figure(f"{ratio:.1f} : 1"), Figure(f"{weight:+.2f}")]
+        for feature, label, against, ratio, weight in evidence
+    ]
+    return Grid(title, ["Feature", "For", "Against", "Likelihood ratio", "Weight"], rows)

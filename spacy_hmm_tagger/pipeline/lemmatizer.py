@@ -3,8 +3,11 @@
 from spacy.vocab import Vocab
 
 from ..errors import check_flag
+from ..grids import Grid
+from ..models.explaining.lemmas import change_grid, lemma_grid
 from ..models.lemmas.gold import CORRECTED, count_gold_lemmas
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
+from ..models.tagging import Detail
 from ..text.combinations import PerCombination
 from ..text.table import Annotation, Table
 from .base import LearningComponent, Scorer, keeping_existing
@@ -46,3 +49,9 @@ class Lemmatizer(LearningComponent[LemmaTable]):
         self.load()
         columns = {"lemma": self._lemmas(table.text, table.column("tag"), table.column("pos"))}
         return Annotation(columns if self._overwrite else keeping_existing(table, columns))
+
+    def explain_model(self, detail: Detail) -> list[Grid]:
+        return [change_grid(self.learnt, detail.n_rows)]
+
+    def explain_table(self, table: Table, n_rows: int) -> list[Grid]:
+        return [lemma_grid(self.learnt, table)]

@@ -12,6 +12,9 @@ from ..grammar.builtin import BUILTIN, builtin_name
 from ..grammar.engine import Grammar
 from ..grammar.languages import head_side
 from ..grammar.syntax import Rule
+from ..grids import Figure, Grid
+from ..models.tagging import Detail
+from ..text.spans import Phrase
 from ..text.table import Annotation, Table
 from ..text.tagsets import UPOS
 from .base import Scorer, TableComponent
@@ -80,13 +83,30 @@ class RegexChunker(TableComponent):
     def annotate(self, table: Table) -> Annotation:
         return self._output(table, self._find(table))
 
+    def _rules_behind(self, table: Table) -> list[tuple[Phrase, Rule]]:
+        labels, rules, rows = self.grammar.labels, self.grammar.rules, table.word_rows.tolist()
+        return [
+            ((rows[start], rows[end - 1] + 1, labels[label]), rules[rule])
+            for start, end, label, rule in self._find(table).tolist()
+        ]
+
     def explain(self, doc: Doc) -> list[tuple[Span, Rule]]:
         """Each chunk, with the rule that made it or last changed it. The Doc is left as it is."""
         with self.lock:
-            table = self.read([doc])
-            chunks = self._find(table).tolist()
-        labels, rules, rows = self.grammar.labels, self.grammar.rules, table.word_rows.tolist()
-        return [
-            (Span(doc, rows[start], rows[end - 1] + 1, labels[label]), rules[rule])
-            for start, end, label, rule in chunks
+            found = self._rules_behind(self.read([doc]))
+        return [(Span(doc, *phrase), rule) for phrase, rule in found]
+
+    def explain_model(self, detail: Detail) -> list[Grid]:
+        return [Grid("grammar", note=self.grammar_text.strip("\n"))]
+
+    def explain_table(self, table: Table, n_rows: int) -> list[Grid]:
+        found = self._rules_behind(table)
+        rows = [
+            [" ".join(table.spell(start, end).split()), label, Figure(rule.line), rule.comment]
+            for (start, end, label), rule in found
         ]
+        # A built-in rule runs over several lines, so each is spelt out once, below the rows.
+        rules = sorted({(rule.line, rule.text) for _, rule in found})
+        note = "\n".join(f"Line {line}: {text}" for line, text in rules) or "No rule matches."
+        columns = ["Chunk", "Label", "Line", "Comment"]
+        return [Grid("the rule behind each chunk", columns, rows, note)]

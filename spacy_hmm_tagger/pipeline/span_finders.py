@@ -1,12 +1,17 @@
 """The components that learn flat spans: chunks, and named entities."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from spacy.vocab import Vocab
 
 from ..errors import InputError
+from ..grids import Grid
+from ..models.explaining.choices import choose, reason_grid
+from ..models.explaining.doubts import Doubt, sentence_doubts
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans, places
-from ..models.tagging import Pins, TagModel, TagTrainer
+from ..models.tagging import Detail, Pins, TagModel, TagTrainer
 from ..text.sentences import Sentences
 from ..text.spans import INSIDE, Spans, entity_columns
 from ..text.strings import Column, Strings, overlaid
@@ -24,6 +29,7 @@ class SpanFinder(LearningComponent[TagModel]):
     trainer: TagTrainer
     _own_columns: tuple[str, ...] = ()
     _wanted: str
+    has_probabilities = True
 
     def _gold(self, table: Table) -> tuple[Spans, np.ndarray] | None:
         """The spans to learn, which do not overlap, and whether each token is annotated."""
@@ -68,6 +74,15 @@ class SpanFinder(LearningComponent[TagModel]):
         sentences, pins = self.model_input(table)
         labels = self.learnt.predict(sentences, pins)
         return self._spans.spans(sentences, labels)
+
+    def explain_model(self, detail: Detail) -> Iterable[Grid]:
+        return self.learnt.explain(detail)
+
+    def explain_table(self, table: Table, n_rows: int) -> Iterable[Grid]:
+        return [reason_grid(self.learnt, choose(self.learnt, *self.model_input(table)))]
+
+    def doubts(self, table: Table, limit: float) -> Iterable[Doubt]:
+        return sentence_doubts(self.learnt, table, *self.model_input(table), limit)
 
 
 class LearntChunker(SpanFinder):

@@ -1,6 +1,6 @@
 """The tagger component, which holds any of the tagging models."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -9,11 +9,13 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..errors import check_flag, check_range
+from ..grids import Grid
+from ..models.explaining.choices import alternatives_grid, choose, reason_grid
+from ..models.explaining.doubts import Doubt, sentence_doubts
 from ..models.gold_tags import gold_tags, table_of_pairs
 from ..models.guide import guided_n_best, guided_pins, guided_probabilities
-from ..models.tagging import Label, Pins, TagModel, TagTrainer
+from ..models.tagging import Detail, Label, Pins, TagModel, TagTrainer
 from ..text.combinations import combinations
-from ..text.sentences import Sentences
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
 from ..text.tagsets import check_pos
@@ -41,6 +43,7 @@ class Tagger(LearningComponent[TagModel]):
 
     trainer: TagTrainer
     learns_from = _WRITES
+    has_probabilities = True
 
     def __init__(
         self,
@@ -85,10 +88,6 @@ class Tagger(LearningComponent[TagModel]):
         halves = zip(*model.labels, SPACE_LABEL)
         self._outputs = [Column.of(half, annotation_strings()) for half in halves]
 
-    def model_input(self, table: Table) -> tuple[Sentences, Pins | None]:
-        """The table as the model sees it."""
-        return table.sentences, guided_pins(self.learnt, table.sentences, self._pins(table))
-
     def _pins(self, table: Table) -> Pins | None:
         """Allow a word that has a tag, a part of speech or both only the labels that agree."""
         if self._overwrite or not any(map(table.has, _WRITES)):
@@ -104,7 +103,8 @@ class Tagger(LearningComponent[TagModel]):
         return Pins(row_of_pair[pair_of_word], allowed)
 
     def annotate(self, table: Table) -> Annotation:
-        return Annotation(self._columns(table, self.learnt.predict(*self.model_input(table))))
+        pins = guided_pins(self.learnt, table.sentences, self._pins(table))
+        return Annotation(self._columns(table, self.learnt.predict(table.sentences, pins)))
 
     def _columns(self, table: Table, word_labels: np.ndarray) -> dict[str, Column]:
         labels = table.spread(word_labels, -1)
@@ -142,6 +142,26 @@ class Tagger(LearningComponent[TagModel]):
                 # Paths that differ only under a pin unknown to the model look the same.
                 taggings.setdefault((*tags, *pos), Tagging(tags, pos, log_probability))
         return list(taggings.values())
+
+    @property
+    def tags_given(self) -> list[Label]:
+        return self.learnt.labels
+
+    def explain_model(self, detail: Detail) -> Iterator[Grid]:
+        model = self.learnt
+        n_tags = len({tag for tag, _ in model.labels if tag})
+        yield Grid("", note=f"It knows {n_tags:,} tags and {len(model.known_words()):,} words.")
+        yield from model.explain(detail)
+
+    def explain_table(self, table: Table, n_rows: int) -> Iterator[Grid]:
+        model = self.learnt
+        choice = choose(model, table.sentences, self._pins(table))
+        yield alternatives_grid(model, choice)
+        yield reason_grid(model, choice)
+        yield from model.explain_search(choice)
+
+    def doubts(self, table: Table, limit: float) -> Iterator[Doubt]:
+        return sentence_doubts(self.learnt, table, table.sentences, self._pins(table), limit)
 
 
 def _as_doc(text: Doc | Span | Sequence[str], vocab: Vocab) -> Doc:

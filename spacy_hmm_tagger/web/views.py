@@ -7,12 +7,12 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from ..analysis.glosses import glosses, label_glosses
 from ..corpora import doc_to_dict
 from ..errors import InputError
 from ..grammar.syntax import GrammarError
 from ..pipeline.regex_chunker import RegexChunker
 from ..pipeline.tagger import Tagger
+from ..text.glosses import glosses, label_glosses
 from ..text.tagsets import UPOS
 
 # More than a browser can redraw at each key.

@@ -9,8 +9,8 @@ from spacy_hmm_tagger.analysis.explain import (
     hmm_probabilities,
     least_certain,
 )
-from spacy_hmm_tagger.analysis.glosses import glosses, label_glosses
 from spacy_hmm_tagger.registry.taggers import TAGGERS
+from spacy_hmm_tagger.text.glosses import glosses, label_glosses
 
 TEXT = "They can glorp fish.\n\nThe old ferry left a wake."
 

@@ -1,5 +1,6 @@
 """The backoff chain's settings, and the model that they make."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ... import kernels
+from ...grids import Grid, count
 from ...serialize import Saved
 from ...text.cache import PerWord
 from ...text.case import fold
@@ -16,9 +18,12 @@ from ..ranked import RankedModel, Rankings
 from ..tagging import (
     NO_PINS,
     UNLABELLED,
+    Choice,
+    Detail,
     Label,
     LabelledSentences,
     Pins,
+    Reasons,
     TagTrainer,
     label_fields,
     restore_labels,
@@ -27,6 +32,7 @@ from .steps import Step, parse_chain
 from .training import extra_labels, learn_tables, tag_numbers
 
 _RARE = 2
+_SHOWN_SETTINGS = ("length", "lowercase", "tag")
 DEFAULT_CHAIN: list[Any] = [
     {"step": "trigram", "cutoff": 2},
     "bigram",
@@ -168,6 +174,35 @@ class BackoffModel(RankedModel):
             *(pins or NO_PINS),
         )
         return self.pinned(contexts.rankings.candidates(lists), pins)
+
+    def explain(self, detail: Detail) -> Iterator[Grid]:
+        sizes = np.diff(self._contexts.form_offsets[self._contexts.step_offsets])
+        rows = [[name, count(size)] for name, size in zip(self._step_names(), sizes)]
+        note = "A step is asked only if those above it have no answer."
+        yield Grid("the chain", ["Step", "Contexts"], rows, note)
+        yield from super().explain(detail)
+
+    def reasons(self, choice: Choice) -> Reasons:
+        contexts, names = self._contexts, self._step_names()
+        lists = self.candidates(choice.sentences, None).lists
+        forms = np.searchsorted(contexts.form_offsets, lists, "right") - 1
+        steps = np.searchsorted(contexts.step_offsets, forms, "right") - 1
+        lines = [
+            f"{names[step]}: {contexts.forms[form]}".removesuffix(": ")
+            if step < len(names)
+            else "no step answered"
+            for form, step in zip(forms.tolist(), steps.tolist())
+        ]
+        return Reasons(lines, "The step that answered, and what it saw.")
+
+    def _step_names(self) -> list[str]:
+        """Each step as the config gives it, in short."""
+        names = []
+        for step in self.settings.chain or ():
+            given = {"step": step} if isinstance(step, str) else step
+            shown = [f"{key}={given[key]}" for key in _SHOWN_SETTINGS if key in given]
+            names.append(" ".join([given["step"], *shown]))
+        return names
 
     def own_fields(self) -> dict[str, Any]:
         return {

@@ -1,20 +1,33 @@
 """The hidden Markov model's settings, and the model that they make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ...errors import check_choice, check_flag, check_range
+from ...grids import Grid
 from ...serialize import Saved
 from ...text.case import compose, fold
 from ...text.sentences import Sentences
 from ...text.strings import Column
+from ..explaining.viterbi import viterbi_grid
 from ..lattice import Candidates, LatticeModel, apply_pins
-from ..tagging import Label, LabelledSentences, Pins, TagTrainer, label_fields, restore_labels
+from ..tagging import (
+    Choice,
+    Detail,
+    Label,
+    LabelledSentences,
+    Pins,
+    Reasons,
+    TagTrainer,
+    label_fields,
+    restore_labels,
+)
 from .counts import MAX_OWN_WORDS, Counts
 from .emissions import CountedEmissions, GuessedEmissions
+from .explaining import hmm_grids, hmm_reasons
 from .transitions import estimate_transitions
 
 _NGRAMS = (2, 3)
@@ -88,6 +101,15 @@ class HiddenMarkovModel(LatticeModel):
         if pins is None:
             return candidates
         return apply_pins(candidates, pins, self.transitions.label_of, self._commonest_state)
+
+    def explain(self, detail: Detail) -> Iterable[Grid]:
+        return hmm_grids(self, self.counts, self.settings.ngram, detail.n_rows)
+
+    def reasons(self, choice: Choice) -> Reasons:
+        return hmm_reasons(self, self.counts, self.settings.unknown, choice)
+
+    def explain_search(self, choice: Choice) -> Iterable[Grid]:
+        return [viterbi_grid(self, choice)]
 
     def own_fields(self) -> dict[str, Any]:
         counts = self.counts.fields()

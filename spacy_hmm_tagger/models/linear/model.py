@@ -1,5 +1,6 @@
 """The linear model that naive Bayes, the perceptron, the MEMM and the CRF all train."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,12 +10,15 @@ from ... import kernels
 from ...errors import check_choice, check_flag, check_range
 from ...features.casing import CaseReader
 from ...features.extractor import Extractor
+from ...grids import Grid
 from ...serialize import Saved
 from ...text.keys import KeyIndex
 from ...text.sentences import Sentences
+from ..explaining.viterbi import viterbi_grid
 from ..lattice import Candidates, Lattice, LatticeModel, Transitions
-from ..tagging import Label, Pins, label_fields, restore_labels
+from ..tagging import Choice, Detail, Label, Pins, Reasons, label_fields, restore_labels
 from .candidates import ANY_SLACK, CandidateFinder
+from .explaining import HeaviestFeatures, feature_reasons
 from .weights import Weights
 
 _WIDER = 5.0  # probabilities and alternatives consider labels this many nats further behind
@@ -122,6 +126,17 @@ class LinearModel(LatticeModel):
         candidates = self._list(sentences, pins, self.decoding.margin)
         greedy = Lattice(sentences.offsets, candidates, self.transitions, 0.0, summing=False)
         return greedy.best_labels()
+
+    def explain(self, detail: Detail) -> Iterable[Grid]:
+        tags = detail.tags if self.extractor.annotations else ()
+        return HeaviestFeatures(self, tags).grids(detail.n_rows)
+
+    def reasons(self, choice: Choice) -> Reasons:
+        is_caseless = self.cased_ids(choice.sentences) % 2 == 1
+        return feature_reasons(self, choice, is_caseless, self.decoding.search != "none")
+
+    def explain_search(self, choice: Choice) -> Iterable[Grid]:
+        return [viterbi_grid(self, choice)] if self.decoding.search == "viterbi" else []
 
     def own_fields(self) -> dict[str, Any]:
         fields = {

@@ -10,6 +10,7 @@ from ... import kernels
 from ...errors import InputError, check_range
 from ...features.casing import CaseReader
 from ...features.extractor import Extractor
+from ...grids import Grid
 from ...serialize import Saved
 from ...text.sentences import Sentences
 from ..lattice import Candidates
@@ -18,14 +19,17 @@ from ..linear.training_set import TrainingSet
 from ..ranked import RankedModel, Rankings
 from ..tagging import (
     UNLABELLED,
+    Choice,
+    Detail,
     Label,
     LabelledSentences,
     Pins,
+    Reasons,
     label_fields,
     restore_labels,
 )
 from .growing import grow
-from .wording import template_values
+from .wording import shortened, template_values
 
 MAX_DEPTH = 200
 DEFAULT_FEATURES = [
@@ -167,6 +171,25 @@ class TreeModel(RankedModel):
             else:
                 yield head
                 yield from (f"    {line}" for line in body)
+
+    def explain(self, detail: Detail) -> Iterator[Grid]:
+        lines = shortened(self.pseudocode(detail.depth).splitlines(), detail.n_rows)
+        yield Grid(f"the tree to depth {detail.depth}", note="\n".join(lines))
+        yield from super().explain(detail)
+
+    def reasons(self, choice: Choice) -> Reasons:
+        leaves = self.candidates(choice.sentences, None).lists.tolist()
+        lines = [", ".join(self._tests_above(leaf)) or "the commonest tag" for leaf in leaves]
+        return Reasons(lines, "The tests on the way to the word's leaf.")
+
+    def _tests_above(self, node: int) -> Iterator[str]:
+        if node:
+            nodes = self._nodes
+            parent = int(np.searchsorted(nodes.child_offsets, node, "right")) - 1
+            yield from self._tests_above(parent)
+            template = self.extractor.templates[nodes.questions[parent]]
+            is_else = node == nodes.child_offsets[parent]
+            yield f"any other {template}" if is_else else f"{template}={nodes.values[node]}"
 
     def own_fields(self) -> dict[str, Any]:
         return {

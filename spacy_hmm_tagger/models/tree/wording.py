@@ -1,4 +1,6 @@
-"""The values that a tree's branches test, for people to read. The tree itself holds only keys."""
+"""Puts a tree into words for people to read. The tree itself tests only hashed keys."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -37,3 +39,19 @@ def _attribute_values(
         places = np.arange(len(places))
     names = extractor.names(sentences)
     return [names[i][0].removeprefix(f"{name}=") for i in places.tolist()]
+
+
+def shortened(lines: list[str], n: int) -> Iterator[str]:
+    """Pseudocode with at most `n` branches to a test, which may have one for every word."""
+    n_branches: dict[int, int] = {}
+    for line in lines:
+        indent = len(line) - len(line.lstrip())
+        if any(seen > n for level, seen in n_branches.items() if level < indent):
+            continue
+        if line.startswith("else:", indent):
+            if (hidden := n_branches.pop(indent) - n) > 0:
+                yield f"{' ' * indent}# ... and {hidden:,} more"
+        elif line.startswith(("if ", "elif "), indent):
+            n_branches[indent] = n_branches.get(indent, 0) + 1
+        if n_branches.get(indent, 0) <= n:
+            yield line

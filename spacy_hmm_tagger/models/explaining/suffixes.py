@@ -5,31 +5,30 @@ from collections.abc import Iterable, Sequence
 from math import log
 
 from ...grids import Grid, count, percent
-from ...models.tagging import TagModel
-from ...text.case import lower
 from ...text.sentences import Sentences
-from .hmm import emission_counts, hmm_of
+from ..tagging import TagModel
 
 _SUFFIX_LENGTHS = range(1, 5)
 _MIN_STEM = 2
 
 
-def suffix_table(name: str, model: TagModel, n: int) -> Grid:
-    """An HMM remembers its words' tags. Any other model is asked about each word that it knows."""
-    if hmm := hmm_of(model):
-        pairs = {(lower(word), tag) for word, tag, _ in emission_counts(hmm)}
-    else:
-        words = sorted(model.known_words())
-        labels = model.predict(Sentences.of([word] for word in words))
-        pairs = {(word, model.labels[label][0]) for word, label in zip(words, labels.tolist())}
+def predicted_suffix_grid(model: TagModel, n: int) -> Grid:
+    """For a model that keeps no counts: it is asked about each word that it knows."""
+    words = sorted(model.known_words())
+    labels = model.predict(Sentences.of([word] for word in words))
+    pairs = {(word, model.labels[label][0]) for word, label in zip(words, labels.tolist())}
+    return suffix_grid(pairs, n, " when the model sees the word alone")
+
+
+def suffix_grid(pairs: set[tuple[str, str]], n: int, condition: str = "") -> Grid:
+    """The `n` suffixes that say most about the tag, from pairs of a word and a tag."""
     rows = [
         [f"-{suffix}", tag, percent(len(found) / total, 0), count(total), ", ".join(found[:3])]
         for suffix, tag, found, total in _telling_suffixes(sorted(pairs), n)
     ]
     note = "Of the distinct training words with this ending, the share that has the tag"
-    note += "." if hmm else " when the model sees the word alone."
     columns = ["Suffix", "Tag", "Share", "Words", "Examples"]
-    return Grid(f"{name}: most informative suffixes", columns, rows, note)
+    return Grid("most informative suffixes", columns, rows, f"{note}{condition}.")
 
 
 def _telling_suffixes(

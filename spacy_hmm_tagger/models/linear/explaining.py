@@ -1,17 +1,19 @@
-"""The features that tell a linear model most."""
+"""The features that tell a linear model most, in general and in one text."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import ceil
+from typing import Protocol
 
 import numpy as np
 
+from ...features.extractor import Extractor
 from ...grids import Figure, Grid
-from ...models.linear.model import LinearModel
-from ...models.tagging import Label
 from ...text.sentences import Sentences
 from ...text.strings import Column
+from ..explaining.choices import LOG_ODDS_NOTE, strongest
+from ..tagging import Choice, Label, Reasons
 
 _MIN_PROBES = 20_000
 _PROBE_SENTENCE = 20
@@ -20,26 +22,51 @@ _MIN_LABELS = 10
 _SUFFIX = re.compile(r"(suffix|ending)\d+$")
 
 
+class Weighted(Protocol):
+    """A model that sums the weights of features, as `LinearModel` does."""
+
+    labels: list[Label]
+    extractor: Extractor
+
+    def known_words(self) -> set[str]: ...
+
+    def feature_scores(self, keys: np.ndarray) -> np.ndarray: ...
+
+
+def feature_reasons(
+    model: Weighted, choice: Choice, is_caseless: np.ndarray, has_transitions: bool
+) -> Reasons:
+    """Each word's strongest features. Case-sensitive ones do not count where `is_caseless`."""
+    keys, lines = model.extractor.keys(choice.sentences), []
+    keys[is_caseless[:, None] & model.extractor.case_sensitive] = 0
+    for i, names in enumerate(model.extractor.names(choice.sentences)):
+        scores, rival = model.feature_scores(keys[i]), choice.rivals[i]
+        leads = scores[:, choice.winners[i]] - (scores[:, rival] if rival >= 0 else scores.mean(1))
+        weights = list(zip(names, leads.tolist()))
+        if rival >= 0 and has_transitions:
+            weights.append(("neighbouring labels", choice.log_odds(i) - leads.sum()))
+        lines.append(strongest(weights))
+    return Reasons(lines, LOG_ODDS_NOTE)
+
+
 class HeaviestFeatures:
     """A linear model's features by weight. `tags` are those that it may find on the words."""
 
-    def __init__(self, model: LinearModel, tags: Sequence[Label] = ()) -> None:
+    def __init__(self, model: Weighted, tags: Sequence[Label] = ()) -> None:
         self._model, self._probes = model, _probes(model, tags)
         keys, places = np.unique(model.extractor.keys(self._probes), return_index=True)
         self._words, self._templates = np.divmod(places, len(model.extractor.templates))
         self._labels, self._weights = map(np.concatenate, zip(*_favourites(model, keys)))
 
-    def tables(self, name: str, n: int) -> Iterator[Grid]:
+    def grids(self, n: int) -> Iterator[Grid]:
         templates = self._model.extractor.templates
         is_suffix = np.array([bool(_SUFFIX.search(str(template))) for template in templates])
         note = "What a feature adds to this label's log score, over the average label's."
         pairs = " Features of two words together show only when a text is explained."
-        for kind, chosen in (("features", ~is_suffix), ("suffixes", is_suffix)):
+        for kind, chosen, more in (("features", ~is_suffix, pairs), ("suffixes", is_suffix, "")):
             if rows := self._rows(chosen[self._templates] & (self._weights > 0), n):
-                title = f"{name}: most informative {kind}"
-                yield Grid(
-                    title, ["Feature", "For", "Weight"], rows, note + pairs * (kind == "features")
-                )
+                columns = ["Feature", "For", "Weight"]
+                yield Grid(f"most informative {kind}", columns, rows, note + more)
 
     def _rows(self, chosen: np.ndarray, n: int) -> list[list[str]]:
         """Each label gets only its share of the rows, or the comma's features would fill them."""
@@ -63,8 +90,8 @@ class HeaviestFeatures:
         return rows
 
 
-def _probes(model: LinearModel, tags: Sequence[Label]) -> Sentences:
-    """Nonsense with every known word at every offset, since a model keeps only hashes."""
+def _probes(model: Weighted, tags: Sequence[Label]) -> Sentences:
+    """Random sentences of all the known words. A model keeps only hashes, and these name them."""
     known = sorted(model.known_words())
     words = [*known, *(word.capitalize() for word in known), *map(str.upper, known[::50])]
     random = np.random.default_rng(0)
@@ -79,14 +106,14 @@ def _probes(model: LinearModel, tags: Sequence[Label]) -> Sentences:
     return Sentences(words, ids, offsets, annotations)
 
 
-def _favourites(model: LinearModel, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _favourites(model: Weighted, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each key, the label that it favours most and by how much; a slice at a time."""
     for first in range(0, len(keys), _SLICE_KEYS):
         scores = model.feature_scores(keys[first : first + _SLICE_KEYS])
         yield scores.argmax(axis=1), scores.max(axis=1) - scores.mean(axis=1)
 
 
-def _feature_name(model: LinearModel, probes: Sentences, word: int, template: int) -> str:
+def _feature_name(model: Weighted, probes: Sentences, word: int, template: int) -> str:
     first = word - word % _PROBE_SENTENCE
     part = slice(first, first + _PROBE_SENTENCE)
     ids = probes.ids[part]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from spacy.glossary import GLOSSARY
 
-from ..text.tagsets import best_reading
+from .tagsets import best_reading
 
 _BROWN_TEXT = """
 ABL pre-qualifier|ABN pre-quantifier|ABX pre-quantifier 'both'|AP post-determiner|AT article

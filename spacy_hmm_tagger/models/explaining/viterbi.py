@@ -6,9 +6,8 @@ import numpy as np
 
 from ... import kernels
 from ...grids import Figure, Grid
-from ...models.lattice import Lattice, LatticeModel
-from ...models.tagging import Pins
-from ...text.sentences import Sentences
+from ..lattice import Lattice, LatticeModel
+from ..tagging import Choice
 
 _NODES_PER_WORD = 3
 _COLUMNS = ["Word", "Node", "Tag", "UPOS", "From", "Transition", "Word score", "Total", "Best path"]
@@ -18,8 +17,9 @@ _NOTE = (
 )
 
 
-def viterbi_table(name: str, model: LatticeModel, sentences: Sentences, pins: Pins | None) -> Grid:
-    lattice, columns = model.viterbi(sentences, pins), kernels.lattice
+def viterbi_grid(model: LatticeModel, choice: Choice) -> Grid:
+    sentences = choice.sentences
+    lattice, columns = model.viterbi(sentences, choice.pins), kernels.lattice
     nodes, alphas = lattice.nodes, lattice.alphas
     rows: list[list[str]] = []
     for first, last in pairwise(sentences.offsets.tolist()):
@@ -44,7 +44,7 @@ def viterbi_table(name: str, model: LatticeModel, sentences: Sentences, pins: Pi
                         "*" if node in path else "",
                     ]
                 )
-    return Grid(f"{name}: Viterbi table", _COLUMNS, rows, _NOTE)
+    return Grid("Viterbi table", _COLUMNS, rows, _NOTE)
 
 
 def _shown_nodes(lattice: Lattice, first: int, last: int) -> tuple[list[list[int]], set[int]]:

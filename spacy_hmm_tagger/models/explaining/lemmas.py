@@ -2,16 +2,15 @@
 
 from collections import Counter, defaultdict
 
-from spacy.tokens import Doc
-
 from ...grids import Grid, count, counted
-from ...models.lemmas.lookup import LemmaTable
-from ...models.lemmas.rules import Rule
+from ...text.table import Table
+from ..lemmas.lookup import LemmaTable
+from ..lemmas.rules import Rule
 
 _SHOWN = 3
 
 
-def change_table(name: str, model: LemmaTable, n: int) -> Grid:
+def change_grid(model: LemmaTable, n: int) -> Grid:
     """The `n` changes from word to lemma that most distinct training words undergo."""
     words: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for (word, _, pos, lemma), times in model.counts.items():
@@ -22,19 +21,17 @@ def change_table(name: str, model: LemmaTable, n: int) -> Grid:
         for kind, own in sorted(words.items(), key=lambda item: -len(item[1]))[:n]
     ]
     note = f"It knows the lemmas of {len({entry[0] for entry in model.counts}):,} words."
-    return Grid(f"{name}: commonest changes", ["Change", "UPOS", "Words", "Examples"], rows, note)
+    return Grid("commonest changes", ["Change", "UPOS", "Words", "Examples"], rows, note)
 
 
-def lemma_table(name: str, model: LemmaTable, doc: Doc) -> Grid:
-    """The model's lemma for each word of a Doc that is tagged as the lemmatizer receives it."""
+def lemma_grid(model: LemmaTable, table: Table) -> Grid:
+    """The model's lemma for each word of a table, and where it comes from."""
     rows = []
-    for token in doc:
-        if not token.is_space:
-            lemma = model.lemma(token.text, token.tag_, token.pos_)
-            rows.append(
-                [token.text, token.pos_, lemma, _reason(model, token.text, token.pos_, lemma)]
-            )
-    return Grid(f"{name}: where each lemma comes from", ["Word", "UPOS", "Lemma", "Why"], rows)
+    tags = (table.of_words(name).values() for name in ("tag", "pos"))
+    for word, tag, pos in zip(table.text.values(table.word_rows), *tags):
+        lemma = model.lemma(word, tag, pos)
+        rows.append([word, pos, lemma, _reason(model, word, pos, lemma)])
+    return Grid("where each lemma comes from", ["Word", "UPOS", "Lemma", "Why"], rows)
 
 
 def _reason(model: LemmaTable, word: str, pos: str, lemma: str) -> str:

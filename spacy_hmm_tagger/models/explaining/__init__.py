@@ -1,0 +1,1 @@
+"""Explanations that several kinds of model share. Each kind has its own in its folder."""

@@ -1,0 +1,103 @@
+"""An HMM's probabilities by tag, and its reasons for the tags of a text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...grids import Figure, Grid, counted
+from ...text.case import fold, lower
+from ...text.strings import Column
+from ..explaining.choices import LOG_ODDS_NOTE
+from ..explaining.suffixes import suffix_grid
+from ..lattice import LatticeModel
+from ..tagging import Choice, Reasons
+from .counts import Counts
+
+_SHOWN = 5
+_SHOWN_TAGS = 3
+
+
+class HMMProbabilities(NamedTuple):
+    """The tags come commonest first. Where a tag has several states, they are pooled.
+
+    start: (n_tags,), P(tag | the start of a sentence), as smoothed.
+    transitions: (n_tags, n_tags + 1), P(next tag | tag), as smoothed; the sentence's end is last.
+    emissions: by tag, P(word | tag) as counted, before any guess for unknown words.
+    """
+
+    tags: list[str]
+    start: np.ndarray
+    transitions: np.ndarray
+    emissions: dict[str, dict[str, float]]
+
+    @classmethod
+    def of(cls, hmm: LatticeModel, counts: Counts) -> "HMMProbabilities":
+        words: dict[str, Counter[str]] = defaultdict(Counter)
+        for word, tag, count in _emission_counts(hmm, counts):
+            words[tag][word] += count
+        totals = {tag: own.total() for tag, own in words.items()}
+        tags = sorted(totals, key=lambda tag: -totals[tag])
+        tag_of_label = Column.of([*tags, *(tag for tag, _ in hmm.labels)])[1][len(tags) :]
+        tag_of = np.append(tag_of_label, len(tags))[hmm.transitions.label_of]
+        pooling = np.eye(len(tags) + 1, dtype=np.float32)[tag_of]
+        # The first rows are those that follow one state; the last of them starts a sentence.
+        by_state = np.exp(hmm.transitions.log_scores[: len(tag_of)]) @ pooling
+        weights = np.append(np.maximum(counts.state_counts(), 1), 1)
+        by_tag = pooling.T @ (by_state * weights[:, None])
+        by_tag[-1, -1] = 0  # no sentence is empty
+        by_tag /= by_tag.sum(axis=1, keepdims=True)
+        emissions = {tag: {w: n / totals[tag] for w, n in words[tag].most_common()} for tag in tags}
+        return cls(tags, by_tag[-1, :-1], by_tag[:-1], emissions)
+
+
+def _emission_counts(hmm: LatticeModel, counts: Counts) -> Iterator[tuple[str, str, int]]:
+    """Each training word with a tag and a count. A tag with two UPOS values may come twice."""
+    for word, label, count in counts.emissions.tolist():
+        yield counts.words[word], hmm.labels[label][0], count
+
+
+def hmm_grids(hmm: LatticeModel, counts: Counts, ngram: int, n: int) -> Iterator[Grid]:
+    tags, start, transitions, emissions = HMMProbabilities.of(hmm, counts)
+    rows = [[tags[i], Figure(f"{start[i]:.4f}")] for i in np.argsort(-start, kind="stable")[:n]]
+    yield Grid("start probabilities", ["Tag", "P(tag | start)"], rows)
+
+    followers = [*tags, "(end)"]
+    rows = [
+        [tag, "  ".join(f"{followers[i]} {row[i]:.3f}" for i in np.argsort(-row)[:_SHOWN])]
+        for tag, row in zip(tags[:n], transitions)
+    ]
+    note = f"The commonest {len(rows)} of {len(tags)} tags."
+    if ngram == 3:
+        note += " Tagging also takes the tag before into account."
+    yield Grid("transition probabilities", ["Tag", "P(next tag | tag)"], rows, note)
+
+    rows = [
+        [tag, "  ".join(f"{word} {p:.3f}" for word, p in list(emissions[tag].items())[:_SHOWN])]
+        for tag in tags[:n]
+    ]
+    yield Grid("emission probabilities", ["Tag", "P(word | tag)"], rows)
+    yield suffix_grid({(lower(word), tag) for word, tag, _ in _emission_counts(hmm, counts)}, n)
+
+
+def hmm_reasons(hmm: LatticeModel, counts: Counts, unknown: str, choice: Choice) -> Reasons:
+    """Split each word's log odds between its emission and the transitions."""
+    seen: dict[str, Counter[str]] = {fold(word): Counter() for word in choice.words}
+    for word, tag, count in _emission_counts(hmm, counts):
+        if (by_tag := seen.get(fold(word))) is not None:
+            by_tag[tag] += count
+    guess = "guessed from its spelling" if unknown == "suffix" else "any tag may do"
+    lists, offsets, states, scores = hmm.candidates(choice.sentences, None)
+    lines = []
+    for i, word in enumerate(choice.words):
+        tags = seen[fold(word)].most_common(_SHOWN_TAGS)
+        line = f"seen as {counted(tags)}" if tags else f"unknown, {guess}"
+        own = slice(offsets[lists[i]], offsets[lists[i] + 1])
+        emission = dict(zip(hmm.transitions.label_of[states[own]].tolist(), scores[own].tolist()))
+        if choice.winners[i] in emission and choice.rivals[i] in emission:
+            lead = emission[choice.winners[i]] - emission[choice.rivals[i]]
+            line = f"word {lead:+.1f}, context {choice.log_odds(i) - lead:+.1f}; {line}"
+        lines.append(line)
+    note = f"{LOG_ODDS_NOTE} 'Word' is the emission's part, and 'context' the transitions'."
+    return Reasons(lines, note)
