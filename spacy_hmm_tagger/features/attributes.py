@@ -7,11 +7,13 @@ from inspect import Parameter, signature
 from typing import Any, TypeVar
 
 import catalogue
+import numpy as np
 
 from ..errors import InputError
 from ..text.case import compose, fold
 from . import spelling
 from .lexicon import LEXICON_ATTRIBUTES, MAX_ENDING, Lexicon
+from .word_classes import WORD_CLASS_ATTRIBUTES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,6 +61,20 @@ class WordForms:
     def entries(self) -> list[tuple[str, ...]]:
         return self.lexicon.look_up(self.folded)
 
+    @cached_property
+    def _class_rows(self) -> np.ndarray:
+        assert self.lexicon.word_classes
+        return self.lexicon.word_classes.rows(self.folded)
+
+    def word_classes(self, column: int) -> list[str]:
+        table = self.lexicon.word_classes
+        if not table or column >= len(table.columns):
+            raise InputError(
+                f"A template names `{WORD_CLASS_ATTRIBUTES[column]}`. Set `word_classes` to a "
+                "table with that many classes for each word."
+            )
+        return table.columns[column].values(self._class_rows)
+
 
 def _shapes(words: list[str]) -> list[str]:
     """The kinds of character, with runs collapsed: "Xx-d" for "Apollo-13"."""
@@ -85,6 +101,7 @@ _BUILT_IN: dict[str, Callable[[WordForms], list[str]]] = {
     "shape": lambda w: _shapes(w.words),
     "pattern": lambda w: _shapes(w.folded),
     "case": lambda w: [_case(word) for word in w.words],
+    "emoji": lambda w: ["yes" if match else "" for match in map(spelling.EMOJI.match, w.words)],
     "length": lambda w: [str(min(len(word), 12)) for word in w.words],
 }
 CASE_SENSITIVE = ("word", "shape", "case", *(f"last{n}" for n in range(1, 10)))
@@ -97,6 +114,8 @@ def word_values(name: str, words: WordForms) -> list[str]:
     if name in LEXICON_ATTRIBUTES:
         column = LEXICON_ATTRIBUTES.index(name)
         return [entry[column] for entry in words.entries]
+    if name in WORD_CLASS_ATTRIBUTES:
+        return words.word_classes(WORD_CLASS_ATTRIBUTES.index(name))
     if ending := _ENDING.fullmatch(name):
         return _endings(words, int(ending[1]))
     if n := affix_length(name):
@@ -114,7 +133,9 @@ def affix_length(name: str) -> int:
 
 def is_built_in(name: str) -> bool:
     numbered = _AFFIX.fullmatch(name) or _ENDING.fullmatch(name)
-    return name in (*_BUILT_IN, *LEXICON_ATTRIBUTES, *ANNOTATIONS) or bool(numbered)
+    return name in (*_BUILT_IN, *LEXICON_ATTRIBUTES, *WORD_CLASS_ATTRIBUTES, *ANNOTATIONS) or bool(
+        numbered
+    )
 
 
 def register_feature(name: str) -> Callable[[Function], Function]:
@@ -137,7 +158,7 @@ class UserFeature:
             self._function = _registered.get(name)
         except catalogue.RegistryError:
             numbered = ["prefix1...9", "suffix1...9", "last1...9", "ending1...999"]
-            known = ", ".join([*_BUILT_IN, *numbered, *LEXICON_ATTRIBUTES])
+            known = ", ".join([*_BUILT_IN, *numbered, *LEXICON_ATTRIBUTES, "word_class1...9"])
             raise InputError(
                 f"There is no feature named {name!r}. Use one of {known}; or register your own "
                 "with spacy_hmm_tagger.register_feature before you create or load the pipeline."

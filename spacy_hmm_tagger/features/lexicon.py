@@ -11,6 +11,7 @@ from ..text.case import fold
 from ..text.sentences import Sentences
 from ..text.strings import Column
 from .spelling import Spelling
+from .word_classes import WordClasses
 
 LEXICON_ATTRIBUTES = ("classes", "commonest", "closed", "unknown", "usual_case")
 """The word's classes; its commonest class; those of its classes that take no new words; whether it
@@ -28,7 +29,12 @@ Entry = tuple[str, ...]
 
 
 class Lexicon:
-    """An entry of LEXICON_ATTRIBUTES for each folded word; and suffixes, commonest first."""
+    """An entry of LEXICON_ATTRIBUTES for each folded word; and suffixes, commonest first.
+
+    word_classes: what some other source says about words, which may be many more.
+    """
+
+    word_classes: WordClasses | None = None
 
     def __init__(
         self, words: list[str], entries: list[Entry], entry_of_word: np.ndarray, endings: list[str]
@@ -51,6 +57,7 @@ class Lexicon:
             "entries": values,
             "entry_of_word": self._entry_of_word,
             "endings": self.endings,
+            **({"word_classes": self.word_classes.fields()} if self.word_classes else {}),
         }
 
     @classmethod
@@ -59,7 +66,10 @@ class Lexicon:
         saved.require(all(words), "its lexicon has an empty word")
         entries = list(zip(*[iter(values)] * len(LEXICON_ATTRIBUTES)))
         entry_of_word = saved.array("entry_of_word", np.int32, len(words), within=(0, len(entries)))
-        return cls(words, entries, entry_of_word, saved.strings("endings"))
+        lexicon = cls(words, entries, entry_of_word, saved.strings("endings"))
+        if "word_classes" in saved.settings(dict):
+            lexicon.word_classes = WordClasses.restore(saved.part("word_classes"))
+        return lexicon
 
 
 def learn_lexicon(

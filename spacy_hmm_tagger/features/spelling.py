@@ -3,6 +3,7 @@
 Keys are 64-bit hashes that saved models hold, so the way they are made must never change.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,6 +18,8 @@ UPPER, LOWER, DIGIT, HYPHEN, DOT, WEB, SYMBOL, UNCASED, HAN, HIRAGANA, KATAKANA,
     1 << bit for bit in range(12)
 )
 CASED = UPPER | LOWER
+EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|.[\ufe0f\u20e3]")
+"""Matches the start of an emoji."""
 
 _PUNCTUATION = {"-": HYPHEN, "‐": HYPHEN, ".": DOT, "@": WEB, "/": WEB}
 _SCRIPTS = {"CJK": HAN, "HIRAGANA": HIRAGANA, "KATAKANA": KATAKANA}

@@ -1,7 +1,7 @@
 """The linear model: feature keys, and the scores of labels.
 
-Weights are rows: row r is columns and values at row_offsets[r]:row_offsets[r + 1], int64, int32
-and float. A row as long as the number of outputs is dense, in order. Row -1 stands for none.
+Weights are rows: row r is columns and values at row_offsets[r]:row_offsets[r + 1], int64, uint16
+and float32 or int16. A row as long as the number of outputs is dense, in order. Row -1 is none.
 """
 
 import numpy as np
@@ -56,11 +56,12 @@ def add_rows(
     row_offsets: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
+    unit: float,
     scores: np.ndarray,
 ) -> None:
-    """Add each item's rows of weights to its scores.
+    """Add each item's rows of weights, times `unit`, to its scores.
 
-    rows: int32 (n_items, any). scores: float (n_items, n_outputs).
+    rows: int32 (n_items, any). unit: float32. scores: float32 (n_items, n_outputs).
     """
     n_outputs = index(scores.shape[1])
     for t in range(index(len(rows))):
@@ -77,10 +78,10 @@ def add_rows(
                 start, stop = index(row_offsets[row]), index(row_offsets[row + index(1)])
                 if stop - start == n_outputs:
                     for output in range(n_outputs):
-                        scores[t, output] += values[start + output]
+                        scores[t, output] += unit * np.float32(values[start + output])
                 else:
                     for j in range(start, stop):
-                        scores[t, index(columns[j])] += values[j]
+                        scores[t, index(columns[j])] += unit * np.float32(values[j])
 
 
 @kernel

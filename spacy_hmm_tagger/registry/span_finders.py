@@ -40,11 +40,13 @@ def make_chunker(
 
 
 def make_entity_finder(
-    nlp: Language, name: str, model: object, scorer: Callable | None
+    nlp: Language, name: str, model: object, pretrained: str | None, scorer: Callable | None
 ) -> Callable:
     from ..pipeline.span_finders import EntityFinder
 
-    return EntityFinder(nlp.vocab, name, _span_model(name, model), scorer=scorer)
+    return EntityFinder(
+        nlp.vocab, name, _span_model(name, model), pretrained=pretrained, scorer=scorer
+    )
 
 
 def _make_tokenizer(nlp: Language, model: object) -> Callable:
@@ -71,5 +73,9 @@ registry.scorers.register(
     "spacy_hmm_tagger.ner_scorer.v1", func=lambda: registry.scorers.get("spacy.ner_scorer.v1")()
 )
 add_factory(
-    "crf_ner", make_entity_finder, task=ENTITIES, model="linear.span_crf.EntityCRF", settings={}
+    "crf_ner",
+    make_entity_finder,
+    task=ENTITIES,
+    model="linear.span_crf.EntityCRF",
+    settings={"pretrained": None},
 )

@@ -5,11 +5,10 @@ import numpy as np
 from ... import kernels
 from ...features.extractor import Extractor
 from ...features.templates import Template
-from ...text.keys import KeyIndex
 from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..tagging import NO_PINS, Pins
-from .weights import Weights
+from .feature_weights import FeatureWeights
 from .word_sums import MAX_SLICE, WordSums
 
 MAX_CANDIDATES = 16
@@ -27,23 +26,18 @@ class CandidateFinder:
     templates are looked up only at the rest.
     """
 
-    def __init__(
-        self, extractor: Extractor, index: KeyIndex, weights: Weights, outputs_of: np.ndarray
-    ) -> None:
+    def __init__(self, extractor: Extractor, weights: FeatureWeights) -> None:
         def sees_one_word(template: Template) -> bool:
             return len({offset for _, offset in template.parts}) == 1 and not any(
                 extractor.needs_context(name) for name, _ in template.parts
             )
 
-        first, second = (
-            Extractor(
-                [t for t in extractor.templates if sees_one_word(t) == one], extractor.lexicon
-            )
-            for one in (True, False)
+        single = list(filter(sees_one_word, extractor.templates))
+        self._word_sums = WordSums(single, extractor.lexicon, weights)
+        self._rest = Extractor(
+            [t for t in extractor.templates if t not in single], extractor.lexicon
         )
-        self._word_sums, self._rest = WordSums(first, index, weights, outputs_of), second
-        self._index, self._weights, self._outputs_of = index, weights, outputs_of
-        self._n_labels = outputs_of.shape[1]
+        self._weights, self._n_labels = weights, weights.outputs_of.shape[1]
 
     def __call__(
         self,
@@ -71,13 +65,13 @@ class CandidateFinder:
             doubtful, *shortlists = self._shortlists(
                 sentences, cased_ids, words, pins, slack, lists
             )
-            rows = self._index.find(rest.keys_of(values, sentences.offsets, doubtful))
+            rows = self._weights.rows(rest.keys_of(values, sentences.offsets, doubtful))
             if len(rest.case_columns):
                 (caseless,) = (cased_ids.take(doubtful) & 1).nonzero()
                 rows[caseless[:, None], rest.case_columns] = -1
             kernels.linear.rank_labels(
                 self._weights.scores(rows),
-                self._outputs_of,
+                self._weights.outputs_of,
                 *shortlists,
                 margin,
                 MAX_CANDIDATES,

@@ -12,14 +12,13 @@ from ...features.casing import CaseReader
 from ...features.extractor import Extractor
 from ...grids import Grid
 from ...serialize import Saved
-from ...text.keys import KeyIndex
 from ...text.sentences import Sentences
 from ..explaining.viterbi import viterbi_grid
 from ..lattice import Candidates, Lattice, LatticeModel, Transitions
 from ..tagging import Choice, Detail, Label, Pins, Reasons, label_fields, restore_labels
 from .candidates import ANY_SLACK, CandidateFinder
 from .explaining import HeaviestFeatures, feature_reasons
-from .weights import Weights
+from .feature_weights import FeatureWeights
 
 _WIDER = 5.0  # probabilities and alternatives consider labels this many nats further behind
 _MISSED_SHARE = 0.0005  # of the training words, whose labels set no bound on the slack
@@ -54,11 +53,6 @@ class Decoding:
 class LinearModel(LatticeModel):
     """Scores a label by the weights of the word's features, and of the step from the last label.
 
-    A label has two *outputs*, such as its `tag_` and its `pos_`, and scores the sum of both, so
-    that labels with something in common learn from each other.
-
-    keys: uint64, the feature of each row of `weights`.
-    outputs_of: int32 (2, n_labels).
     log_transitions: float32 (n_labels + 1, n_labels + 1), the sentence boundary last.
     """
 
@@ -66,17 +60,15 @@ class LinearModel(LatticeModel):
         self,
         labels: list[Label],
         extractor: Extractor,
-        keys: np.ndarray,
-        weights: Weights,
-        outputs_of: np.ndarray,
+        weights: FeatureWeights,
         log_transitions: np.ndarray,
         decoding: Decoding,
     ) -> None:
         self.labels, self.extractor, self.decoding = labels, extractor, decoding
-        self._index, self._weights, self._outputs_of = KeyIndex.of(keys), weights, outputs_of
+        self._weights = weights
         self.transitions = Transitions.first_order(log_transitions)
         self.beam = decoding.margin + 1
-        self._finder = CandidateFinder(extractor, self._index, weights, outputs_of)
+        self._finder = CandidateFinder(extractor, weights)
         self._case_reader = CaseReader(extractor.lexicon.case_votes)
 
     def known_words(self) -> set[str]:
@@ -84,8 +76,8 @@ class LinearModel(LatticeModel):
 
     def feature_scores(self, keys: np.ndarray) -> np.ndarray:
         """What each feature key adds to each label's score, (n_keys, n_labels)."""
-        scores = self._weights.scores(self._index.find(keys.reshape(-1, 1)))
-        return scores[:, self._outputs_of[0]] + scores[:, self._outputs_of[1]]
+        scores = self._weights.scores(self._weights.rows(keys.reshape(-1, 1)))
+        return scores[:, self._weights.outputs_of].sum(axis=1)
 
     def cased_ids(self, sentences: Sentences) -> np.ndarray:
         """As `CaseReader` gives them. Case-sensitive features do not count where they are odd."""
@@ -142,9 +134,8 @@ class LinearModel(LatticeModel):
         fields = {
             **label_fields(self.labels),
             "extractor": self.extractor.fields(),
-            "keys": self._index.keys,
             "weights": self._weights.fields(),
-            "outputs_of": self._outputs_of,
+            "outputs_of": self._weights.outputs_of,
             "decoding": vars(self.decoding),
         }
         if self.decoding.search != "none":
@@ -164,9 +155,6 @@ class LinearModel(LatticeModel):
         outputs_of = saved.array(
             "outputs_of", np.int32, 2, len(labels), within=(0, 2 * len(labels))
         )
-        keys = saved.array("keys", np.uint64, None)
-        weights = Weights.restore(saved.part("weights"), len(keys), int(outputs_of.max()) + 1)
+        weights = FeatureWeights.restore(saved, outputs_of)
         extractor = Extractor.restore(saved.part("extractor"))
-        model = cls(labels, extractor, keys, weights, outputs_of, log_transitions, decoding)
-        saved.require(model._index.size == len(keys), "it has a feature twice")
-        return model
+        return cls(labels, extractor, weights, log_transitions, decoding)

@@ -51,7 +51,11 @@ class NaiveBayes(LinearTrainer):
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = TrainingSet(
-            corpus, self.templates(), reads_case=self.weighted, previous_label=self.previous_tag
+            corpus,
+            self.templates(),
+            reads_case=self.weighted,
+            previous_label=self.previous_tag,
+            word_classes=self.read_word_classes(),
         )
         rows, gold, _ = data.examples
         strengths = self._strengths(data) if self.weighted else np.ones(rows.shape[1])

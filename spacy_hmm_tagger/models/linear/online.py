@@ -77,7 +77,10 @@ class OnlineTrainer(LinearTrainer):
     def training_set(self, corpus: LabelledSentences, previous_label: bool = False) -> TrainingSet:
         reads_case = self.case_dropout > 0
         return TrainingSet(
-            *self.prepare(corpus), reads_case=reads_case, previous_label=previous_label
+            *self.prepare(corpus),
+            reads_case=reads_case,
+            previous_label=previous_label,
+            word_classes=self.read_word_classes(),
         )
 
     def train(self, data: TrainingSet, optimizer: "Optimizer") -> None:

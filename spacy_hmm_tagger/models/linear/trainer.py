@@ -5,16 +5,21 @@ from typing import ClassVar
 
 import numpy as np
 
+from ... import kernels
+from ...errors import InputError
 from ...features.extractor import user_features
 from ...features.templates import Template, parse_templates
+from ...features.word_classes import WordClasses
 from ...serialize import Saved
 from ..tagging import TagTrainer
+from .feature_weights import FeatureWeights
 from .model import Decoding, LinearModel
 from .training_set import TrainingSet
 from .weights import Weights
 
 _ENOUGH_WORDS = 5_000  # to tell how short a model's shortlists may be
 _SAMPLE_WORDS = 60_000
+_UNITS_IN_LEAST = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +44,20 @@ class TemplateTrainer(TagTrainer):
 
 @dataclass(frozen=True, kw_only=True)
 class LinearTrainer(TemplateTrainer):
-    """A trainer of the linear model."""
+    """A trainer of the linear model.
+
+    word_classes: the path of a table for `WordClasses.read`. The model keeps a copy.
+    """
+
+    word_classes: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.word_classes, str | None):
+            raise InputError(f"`word_classes` must be a path, not {self.word_classes!r:.60}.")
+
+    def read_word_classes(self) -> WordClasses | None:
+        return None if self.word_classes is None else WordClasses.read(self.word_classes)
 
     def restore_own(self, saved: Saved) -> LinearModel:
         return LinearModel.restore(saved)
@@ -68,12 +86,17 @@ def make_model(
             by_label = by_output[:, outputs_of[0]] + by_output[:, outputs_of[1]]
             log_transitions[:, :-1] = scale * (by_label - by_label.max(axis=1, keepdims=True))
     # A weight matters as much as it is large and its feature is common.
+    step = kernels.linear.STEP
     floors = least / np.maximum(data.feature_counts[: data.index.size], 1) ** 0.25
-    pruned, kept = weights.first_rows(data.index.size).pruned(floors, scale)
-    keys = data.index.keys[kept]
-    model = LinearModel(
-        data.labels, data.extractor, keys, pruned, outputs_of, log_transitions, decoding
-    )
+    rows, columns, values = weights.larger_than(np.maximum(floors, step) / scale)
+    # Where small weights are dropped, the others need no fine steps, and so they save smaller.
+    unit = max(int(least / step / _UNITS_IN_LEAST), 1)
+    limit = np.iinfo(np.int16).max // unit
+    steps = unit * np.rint(values * (scale / step / unit)).clip(-limit, limit)
+    kept = steps != 0
+    keys = data.index.keys[rows[kept]]
+    pruned = FeatureWeights.of_cells(outputs_of, keys, columns[kept], steps[kept])
+    model = LinearModel(data.labels, data.extractor, pruned, log_transitions, decoding)
     if len(data.sentences.ids) >= _ENOUGH_WORDS:
         model.narrow_shortlists(data.sample(_SAMPLE_WORDS))
     return model

@@ -10,6 +10,7 @@ from ...features.casing import CaseReader
 from ...features.extractor import Extractor
 from ...features.lexicon import MAX_CLASSES, learn_lexicon
 from ...features.templates import Template
+from ...features.word_classes import WordClasses
 from ...text.keys import KeyIndex
 from ...text.ragged import list_items, whole_lists
 from ...text.sentences import Sentences
@@ -56,6 +57,7 @@ class TrainingSet:
         *,
         reads_case: bool,
         previous_label: bool = False,
+        word_classes: WordClasses | None = None,
     ) -> None:
         sentences, self.labels = corpus.sentences, corpus.labels
         self.sentences = sentences
@@ -64,6 +66,7 @@ class TrainingSet:
             names, class_of = Column.of(second or first for first, second in corpus.labels)
         classes = np.append(class_of, UNLABELLED)[corpus.gold]
         lexicon, entries, entry_of_word = learn_lexicon(sentences, classes, list(names))
+        lexicon.word_classes = word_classes
         self.extractor = Extractor(templates, lexicon)
         self.reads_case = reads_case
         self.case_columns = np.flatnonzero(self.extractor.case_sensitive & reads_case)

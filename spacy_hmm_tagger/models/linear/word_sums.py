@@ -7,9 +7,9 @@ import numpy as np
 
 from ... import kernels
 from ...features.extractor import Extractor
-from ...features.templates import MAX_OFFSET
-from ...text.keys import KeyIndex
-from .weights import Weights
+from ...features.lexicon import Lexicon
+from ...features.templates import MAX_OFFSET, Template
+from .feature_weights import FeatureWeights
 
 _CACHE_BYTES = 100_000_000
 _N_OUTSIDE = 2  # the first slots; see `kernels.shortlist`
@@ -25,20 +25,19 @@ class WordSums:
     """
 
     def __init__(
-        self, extractor: Extractor, index: KeyIndex, weights: Weights, outputs_of: np.ndarray
+        self, templates: Sequence[Template], lexicon: Lexicon, weights: FeatureWeights
     ) -> None:
-        self._arguments = extractor, index, weights, outputs_of
-        self._index, self._weights, self._outputs_of = index, weights, outputs_of
+        extractor, self._weights = Extractor(templates, lexicon), weights
         offsets = extractor.parts[:, 0, 1]
         self.reach = int(np.abs(offsets).max(initial=0))
         n_places = 2 * self.reach + 1
         # A word is the [+1] of the word before it.
         self._columns = [np.flatnonzero(self.reach - offsets == p) for p in range(n_places)]
-        self._extractor = Extractor(extractor.templates, extractor.lexicon)
+        self._extractor = extractor
         self._extractor.parts[:, :, 1] = 0  # each word is scored on its own
 
         lanes = kernels.lanes.LANES
-        width = -(-outputs_of.shape[1] // lanes) * lanes
+        width = -(-weights.outputs_of.shape[1] // lanes) * lanes
         least = _N_OUTSIDE + MAX_SLICE + 2 * MAX_OFFSET
         n_slots = max(_CACHE_BYTES // (2 * n_places * width), least)
         self.sums = np.empty((n_slots, n_places, width), np.int16)  # takes memory as it fills
@@ -73,13 +72,13 @@ class WordSums:
     def _fill(self, values: np.ndarray, caseless: np.ndarray) -> None:
         n = len(values)
         keys = self._extractor.keys_at(values, np.array([0, n]), 0, n)
-        rows = self._index.find(keys)
+        rows = self._weights.rows(keys)
         rows[caseless[:, None] & self._extractor.case_sensitive] = -1
         sums = self.sums[self._n_filled : self._n_filled + n]
         for place, columns in enumerate(self._columns):
             scores = self._weights.scores(rows.take(columns, axis=1))
-            kernels.shortlist.store_sums(scores, self._outputs_of, sums, place)
+            kernels.shortlist.store_sums(scores, self._weights.outputs_of, sums, place)
         self._n_filled += n
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._arguments
+        return type(self), (self._extractor.templates, self._extractor.lexicon, self._weights)
