@@ -116,7 +116,7 @@ class Optimizer:
         self.weights = _zero_weights(data, self.outputs_of)
         size = len(data.labels) + 1
         self.transitions = Transitions.first_order(np.zeros((size, size), np.float32))
-        labels = self.transitions.label_of
+        labels = np.arange(len(data.labels), dtype=np.int32)
         self._all_labels = np.array([0, len(labels)]), labels, np.zeros(len(labels), np.float32)
         self._rate, self._clock = np.float32(rate), np.float32(clock)
         self._memory = np.zeros_like(self.weights.values)
