@@ -10,6 +10,7 @@ from common import data_folder, header, race, rate, ratio, row, use_one_core
 
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.analysis.scores import score
+from spacy_hmm_tagger.bridge.reading import from_docs
 from spacy_hmm_tagger.corpora import unannotated
 from spacy_hmm_tagger.workflows.training.tokenizers import LEARNT, token_agreement
 
@@ -160,7 +161,7 @@ def tokenizers():
         (time,) = race(lambda nlp=nlp, texts=texts: list(nlp.pipe(texts)))
         row(
             name,
-            f"{100 * token_agreement(nlp.tokenizer, docs):.1f}",
+            f"{100 * token_agreement(nlp.tokenizer, from_docs(docs)):.1f}",
             rate(sum(map(len, docs)), time),
         )
 

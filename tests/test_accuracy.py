@@ -5,6 +5,7 @@ import spacy
 
 from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.analysis.scores import score
+from spacy_hmm_tagger.bridge.reading import from_docs
 from spacy_hmm_tagger.workflows.training.tokenizers import LEARNT, token_agreement
 
 EWT, TURKISH = "ud-english-ewt/{}.conllu", "ud-turkish-imst/{}.conllu"
@@ -40,4 +41,4 @@ def test_the_learnt_tokenizer(data):
     nlp = spacy.blank("xx", config={"nlp": {"tokenizer": LEARNT}})
     nlp.tokenizer.fit(read_docs(data / "ud-vietnamese-vtb/train.conllu", nlp))
     dev = list(read_docs(data / "ud-vietnamese-vtb/dev.conllu", nlp))
-    assert token_agreement(nlp.tokenizer, dev) >= 0.87
+    assert token_agreement(nlp.tokenizer, from_docs(dev)) >= 0.87

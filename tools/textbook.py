@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.util import load_config, load_model_from_config
 
 from spacy_hmm_tagger.analysis.scores import score
-from spacy_hmm_tagger.analysis.scores.outcomes import prf
-from spacy_hmm_tagger.bridge.chunks import get_chunks
+from spacy_hmm_tagger.analysis.scores.examples import score_examples
 from spacy_hmm_tagger.corpora import read_docs
 from spacy_hmm_tagger.errors import InputError
 from spacy_hmm_tagger.pipeline.base import LearningComponent
+from spacy_hmm_tagger.tasks import CHUNKS
 
 CONFIGS = Path("configs", "textbook")
 TOLERANCE = 0.5  # the points by which a figure may fall short of the published one
@@ -146,13 +147,9 @@ def _fit(nlp: Language, docs: list[Doc]) -> Language:
 
 def _score_noun_phrases(nlp: Language, docs: list[Doc]) -> dict[str, float]:
     """F on NP alone, from the corpus's own tags, which `score` would take away."""
-
-    def phrases(docs: Any) -> set[tuple[int, ...]]:
-        chunks = ((i, *chunk) for i, doc in enumerate(docs) for chunk in get_chunks(doc, "chunks"))
-        return {chunk[:3] for chunk in chunks if chunk[3] == "NP"}
-
-    gold, found = phrases(docs), phrases(nlp.pipe(doc.copy() for doc in docs))
-    return {"np_f": prf(len(gold & found), len(found), len(gold))["f"]}
+    examples = [Example(nlp(doc.copy()), doc) for doc in docs]
+    scores = score_examples(CHUNKS, examples)
+    return {"np_f": scores["spans_chunks_per_type"]["NP"]["f"]}
 
 
 def table_row(recipe: Recipe, figures: list[float]) -> str:

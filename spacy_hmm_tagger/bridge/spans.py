@@ -1,13 +1,14 @@
 """Span groups, between Docs and the table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..text.spans import RELATIONS_KEY, Spans
+from ..text.spans import CHUNKS_KEY, RELATIONS_KEY, Phrase, Spans
 from ..text.strings import Column
 from .chunks import BY_CHUNKER, HEAD, get_chunks, get_spans, set_rows, set_spans
 from .noun_chunks import hook_for
@@ -24,6 +25,16 @@ def read_spans(docs: Sequence[Doc], key: str, doc_offsets: np.ndarray) -> Spans 
     if key == RELATIONS_KEY:
         spans.names = Column.of(s.id_ for doc in having for s in get_spans(doc, key) if len(s))
     return spans
+
+
+def read_noun_chunks(docs: Sequence[Doc], doc_offsets: np.ndarray) -> dict[str, Spans]:
+    """The Docs' `noun_chunks` as the group "chunks"; no group if none of them can give any."""
+    phrases: list[list[Phrase] | None] = [None] * len(docs)
+    for i, doc in enumerate(docs):
+        with suppress(ValueError, NotImplementedError):  # no parse, or no rules for the language
+            phrases[i] = [(s.start, s.end, "NP") for s in doc.noun_chunks] if len(doc) else None
+    spans = Spans.of(phrases, doc_offsets)
+    return {CHUNKS_KEY: spans} if spans.in_doc.any() else {}
 
 
 def write_spans(docs: Sequence[Any], key: str, doc_offsets: np.ndarray, spans: Spans) -> None:

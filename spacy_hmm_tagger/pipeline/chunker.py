@@ -1,14 +1,10 @@
-"""What the chunkers share: where their chunks go, and how spaCy scores them."""
+"""What the chunkers share: where their chunks go."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from spacy.scorer import Scorer
-from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..bridge.chunks import get_spans
 from ..bridge.noun_chunks import NOUN_PHRASE, install_noun_chunks
 from ..errors import InputError, check_choice, check_flag
 from ..text.strings import Column, Strings
@@ -49,16 +45,3 @@ class ChunkOutput:
         spans.head, spans.is_chunks = self.head, True
         spans.are_noun_chunks = self._feeds_noun_chunks
         return Annotation(spans={self.spans_key: spans})
-
-
-def score_chunks(
-    examples: Iterable[Example], *, spans_key: str = "chunks", **_: Any
-) -> dict[str, Any]:
-    """Score labelled chunks on the examples whose gold Doc has the group."""
-    return Scorer.score_spans(
-        examples,
-        f"spans_{spans_key}",
-        getter=lambda doc, _: get_spans(doc, spans_key) if spans_key in doc.spans else [],
-        has_annotation=lambda doc: spans_key in doc.spans,
-        allow_overlap=True,
-    )

@@ -3,13 +3,10 @@
 from collections.abc import Callable
 
 from spacy.language import Language
-from spacy.util import registry
 
 from ..tasks import CHUNKS
 from .escapes import keep_settings, read_patterns
 from .rows import add_factory
-
-CHUNK_SCORER = "spacy_hmm_tagger.chunk_scorer.v1"
 
 
 def make_regex_chunker(
@@ -61,13 +58,6 @@ def make_chunk_merger(
     from ..pipeline.merge_chunks import ChunkMerger
 
     return ChunkMerger(nlp.vocab, name, spans_key, labels)
-
-
-@registry.scorers(CHUNK_SCORER)
-def make_chunk_scorer() -> Callable:
-    from ..pipeline.chunker import score_chunks
-
-    return score_chunks
 
 
 add_factory(

@@ -1,21 +1,11 @@
 """The lemmatizer."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
 
 from spacy.language import Language
-from spacy.scorer import Scorer
-from spacy.training import Example
-from spacy.util import registry
 
 from ..tasks import LEMMAS
 from .rows import add_factory, check_model
-
-_SCORER = "spacy_hmm_tagger.lemmatizer_scorer.v1"
-
-
-def score_lemmas(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    return Scorer.score_token_attr(examples, "lemma")
 
 
 def make_lemmatizer(
@@ -35,7 +25,6 @@ def make_lemmatizer(
     )
 
 
-registry.scorers.register(_SCORER, func=lambda: score_lemmas)
 add_factory(
     "lookup_lemmatizer",
     make_lemmatizer,

@@ -77,8 +77,7 @@ def add_factory(
         config["model"] = {"@misc": add_model(model)}
     if task:
         scorer = f"spacy_hmm_tagger.{task.name}_scorer.v1"
-        if scorer not in registry.scorers:
-            registry.scorers.register(scorer, func=lambda: partial(_score, task))
+        registry.scorers.register(scorer, func=lambda: partial(_score, task))
         config["scorer"] = {"@scorers": scorer}
         meta = {"assigns": task.assigns, "requires": task.requires, **meta}
         meta["default_score_weights"] = task.score_weights

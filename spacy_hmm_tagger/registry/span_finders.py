@@ -69,9 +69,6 @@ add_factory(
     settings={"pretrained": None, "spans_key": "chunks", "noun_chunks": True},
     task=CHUNKS,
 )
-registry.scorers.register(
-    "spacy_hmm_tagger.ner_scorer.v1", func=lambda: registry.scorers.get("spacy.ner_scorer.v1")()
-)
 add_factory(
     "crf_ner",
     make_entity_finder,

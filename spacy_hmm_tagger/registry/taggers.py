@@ -1,13 +1,9 @@
 """The taggers: one component, and a row for each model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from spacy.language import Language
-from spacy.scorer import Scorer
-from spacy.training import Example
-from spacy.util import registry
 
 from ..tasks import TAGS
 from .escapes import keep_settings, read_patterns, read_setting
@@ -25,13 +21,6 @@ TAGGERS = {
     "window_tagger": "neural.WindowNetwork",
     "conv_tagger": "neural.ConvNetwork",
 }
-
-_SCORER = "spacy_hmm_tagger.tagger_scorer.v1"
-
-
-def score_tags(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    examples = list(examples)
-    return {**Scorer.score_token_attr(examples, "tag"), **Scorer.score_token_attr(examples, "pos")}
 
 
 def make_tagger(
@@ -68,7 +57,6 @@ def make_tagger(
     return tagger
 
 
-registry.scorers.register(_SCORER, func=lambda: score_tags)
 for factory, trainer in TAGGERS.items():
     add_factory(
         factory,

@@ -71,6 +71,11 @@ def take_documents(table: Table, docs: Sequence[int] | np.ndarray) -> Table:
     return take_parts(table, docs, table.doc_offsets[docs], table.doc_offsets[docs + 1])
 
 
+def first_documents(table: Table, n_tokens: int) -> Table:
+    """As many documents as it takes to have `n_tokens`, or all."""
+    return take_documents(table, np.flatnonzero(table.doc_offsets[:-1] < n_tokens))
+
+
 def take_parts(table: Table, docs: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Table:
     """A document of each run of rows starts[i]:ends[i], which lies in docs[i]. None overlap.
 

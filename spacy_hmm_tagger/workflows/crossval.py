@@ -5,19 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..analysis.report.crossval import CrossValidation
-from ..analysis.scores import score
 from ..errors import InputError, check_choice, check_range
 from ..progress import track
-from .folds import deal_documents, deal_sentences, shuffled
+from ..registry.rows import TASK_OF
+from ..tasks import CATEGORIES
+from ..text.reshaping import join_tables, take_documents
+from ..text.table import Table
 from .gold import read_gold
-from .training.components import Note, check_factories, default_factories, fit_components, kind_of
+from .training.components import (
+    Note,
+    check_factories,
+    default_factories,
+    fit_components,
+    held_out_scores,
+)
+from .training.splitting import deal_documents, deal_sentences, strata
 from .training.tokenizers import blank_pipeline
 
 MAX_FOLDS = 1000
@@ -52,14 +59,15 @@ def crossval(
     check_choice("by", by, (None, "document", "sentence"))
     check_factories(components)
     nlp = blank_pipeline(lang)
-    docs = read_gold(corpus, nlp, reading, label_groups)
-    factories = list(dict.fromkeys(components)) or _scorable(docs, corpus)
-    classifies = bool(label_groups) or any(kind_of(name) == "textcat" for name in factories)
+    table = read_gold(corpus, nlp, reading, label_groups)
+    factories = list(dict.fromkeys(components)) or default_factories(table, corpus, rules=False)
+    classifies = bool(label_groups) or CATEGORIES in map(TASK_OF.get, factories)
     if classifies and by == "sentence":
         raise InputError("A classifier's labels belong to whole texts. Leave out --by sentence.")
-    by = by or ("document" if classifies or len(docs) >= _MIN_DOCS_PER_FOLD * folds else "sentence")
-    dealt = (deal_documents if by == "document" else deal_sentences)(docs, folds, seed)
-    del docs
+    has_many = table.n_docs >= _MIN_DOCS_PER_FOLD * folds
+    by = by or ("document" if classifies or has_many else "sentence")
+    dealt = (deal_documents if by == "document" else deal_sentences)(table, folds, seed)
+    del table
     rivals, told = _rivals(factories), set()
 
     def note_once(message: str) -> None:
@@ -76,20 +84,14 @@ def crossval(
     return results
 
 
-def _scorable(docs: Sequence[Doc], corpus: str | Path) -> list[str]:
-    """What `train` would pick, less the grammar, which stands in for gold chunks."""
-    return [name for name in default_factories(docs, corpus) if name != "regex_chunker"]
-
-
 def _rivals(factories: list[str]) -> list[list[str]]:
     """The pipelines to try. Two components of one kind would overwrite each other."""
-    kinds = {name: kind_of(name) for name in factories}
-    repeated = [kind for kind, n in Counter(kinds.values()).items() if n > 1]
+    tasks = Counter(TASK_OF[name] for name in factories if name in TASK_OF)
+    repeated = [task for task, n in tasks.items() if n > 1]
     if len(repeated) > 1:
-        raise InputError(
-            f"Compare one kind of component at a time: {repeated[0]}s or {repeated[1]}s."
-        )
-    rivals = [name for name in factories if kinds[name] in repeated]
+        kinds = " or for ".join(task.writes[0].title.lower() for task in repeated)
+        raise InputError(f"Compare one kind of component at a time: those for {kinds}.")
+    rivals = [name for name in factories if TASK_OF.get(name) in repeated]
     pipelines = [[n for n in factories if n == rival or n not in rivals] for rival in rivals]
     return pipelines or [factories]
 
@@ -103,20 +105,20 @@ class _Trial:
     settings: Mapping[str, Any]
     label_groups: Sequence[Sequence[str]]
     note: Note
-    folds: list[list[Doc]]
+    folds: list[Table]
     by: str
     seed: int
 
     def run(self, share: float = 1.0) -> CrossValidation:
-        """Train on a share of the other folds' Docs. A smaller share is part of a larger one."""
+        """Train on a share of the other folds. A smaller share is part of a larger one."""
         name, scores, n_words = " + ".join(self.factories), [], 0
         for held in track(self.folds, f"{name} on {share:.0%}", unit="folds"):
-            docs = [doc for fold in self.folds if fold is not held for doc in fold]
+            table = join_tables(part for part in self.folds if part is not held)
             if share < 1:
-                strata = shuffled(docs, Random(self.seed))
-                docs = [doc for part in strata for doc in part[: ceil(share * len(part))]]
-            n_words += sum(map(len, docs))
-            scores.append(self._score(docs, held))
+                shares = (docs[: ceil(share * len(docs))] for docs in strata(table, self.seed))
+                table = take_documents(table, [doc for docs in shares for doc in docs])
+            n_words += len(table)
+            scores.append(self._score(table, held))
         if not any(scores):
             raise InputError(
                 f"The corpus has no gold annotation for what {name} predicts. "
@@ -124,19 +126,20 @@ class _Trial:
             )
         return CrossValidation(name, self.by, n_words // len(self.folds), scores)
 
-    def _score(self, docs: list[Doc], held: list[Doc]) -> dict[str, float]:
+    def _score(self, table: Table, held: Table) -> dict[str, float]:
         nlp = self.blank  # a new one for each fold would cost more than training an HMM
         for name in nlp.component_names:
             nlp.remove_pipe(name)
         fit_components(
             nlp,
-            docs,
+            table,
             factories=self.factories,
             settings=self.settings,
             label_groups=self.label_groups,
             note=self.note,
         )
-        return {key: value for key, value in score(nlp, held).items() if isinstance(value, float)}
+        scores = held_out_scores(nlp, held)
+        return {key: value for key, value in scores.items() if isinstance(value, float)}
 
     def with_curve(self) -> CrossValidation:
         whole = self.run()

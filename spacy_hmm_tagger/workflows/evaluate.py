@@ -6,13 +6,12 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..analysis.annotations import Annotations
 from ..analysis.scores import Evaluation, assess_all
 from ..analysis.scores.categories import classifiers
 from ..analysis.scores.label_sets import label_mismatch
-from ..corpora import corpus_format, read_docs
+from ..corpora import corpus_format
 from ..errors import InputError
-from .gold import not_annotated, stream_gold
+from .gold import not_annotated, read_gold, stream_gold
 from .ready_made import open_pipeline
 
 Model = str | Path | Language
@@ -49,10 +48,10 @@ def compare(
     first = pipelines[0]
     words = None
     if train is not None:
-        words = Annotations(read_docs(train, first, **reading)).sentences.words
-    docs = stream_gold(corpus, first, _with_labels(pipelines, corpus, reading))
+        words = set(read_gold(train, first, reading).text.values())
+    tables = stream_gold(corpus, first, _with_labels(pipelines, corpus, reading))
     named = dict(zip(_names(models), pipelines))
-    evaluations = assess_all(named, docs, raw=raw, training_words=words)
+    evaluations = assess_all(named, tables, raw=raw, training_words=words)
     if not evaluations[0].n_texts:
         raise not_annotated(corpus, "score against")
     for evaluation, nlp in zip(evaluations, pipelines, strict=True):
@@ -81,7 +80,9 @@ def _keep_comparable(evaluation: Evaluation, nlp: Language, corpus: str | Path) 
         if message := label_mismatch(task, nlp):
             del evaluation.tasks[task.key]
             evaluation.notes.append(f"{message} {task.title} are not scored.")
-    if not evaluation.tasks:
+    if all(task.layer.kind == "sentences" for task in evaluation.tasks.values()) and (
+        evaluation.notes or not evaluation.tasks
+    ):
         cause = " ".join(evaluation.notes) or "The model predicts nothing that the corpus has."
         raise InputError(
             f"Cannot score {evaluation.name} on {corpus}. {cause} "

@@ -4,6 +4,7 @@ import gc
 
 import pytest
 import spacy
+from spacy.scorer import Scorer, get_ner_prf
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
@@ -60,6 +61,11 @@ def test_tags_lemmas_chunks_and_entities(sample, tmp_path):
     docs.append(nlp.make_doc("Nobody in Oslo annotated this."))
     scores = agreed_scores(nlp, docs, tmp_path)
     spans = [f"{task}_{name}" for task in ("spans_chunks", "ents") for name in "prf"]
+    examples = [Example(nlp(unannotated(doc)), doc) for doc in docs]
+    spacys = Scorer.score_token_attr(examples, "tag") | get_ner_prf(examples)
+    assert [scores["tag_acc"], scores["ents_f"]] == pytest.approx(
+        [spacys["tag_acc"], spacys["ents_f"]]
+    )
     assert all(0 < scores[key] < 1 for key in ["tag_acc", "pos_acc", "lemma_acc", *spans])
 
 
@@ -78,6 +84,16 @@ def test_tags_lemmas_chunks_and_entities(sample, tmp_path):
 def test_categories(rows, more, tmp_path):
     nlp = classifier(*more)
     assert set(agreed_scores(nlp, texts(nlp, *rows), tmp_path)) >= CATS
+
+
+def test_several_classifiers_are_pooled(tmp_path):
+    nlp = spacy.blank("en")
+    rows = [("ant big", "ax"), ("ant wee", "ay"), ("bee big", "bx"), ("bee wee", "by")]
+    for name, labels in (("animal", "ab"), ("size", "xy")):
+        added = nlp.add_pipe("naive_bayes_textcat", name, config={"labels": list(labels)})
+        added.fit(texts(nlp, *rows * 3))
+    scores = agreed_scores(nlp, texts(nlp, *rows[:3], ("ant wee", "by")), tmp_path)
+    assert [scores[f"{key}_micro_f"] for key in ("animal", "size", "cats")] == [0.75, 1, 0.875]
 
 
 def test_a_label_that_the_test_set_lacks_counts_as_with_spacys_own_classifier(tmp_path):

@@ -6,8 +6,10 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger import InputError, read_docs
+from spacy_hmm_tagger.bridge.reading import from_docs
+from spacy_hmm_tagger.bridge.writing import to_docs
 from spacy_hmm_tagger.workflows.crossval import crossval
-from spacy_hmm_tagger.workflows.folds import deal_documents, deal_sentences
+from spacy_hmm_tagger.workflows.training.splitting import deal_documents, deal_sentences
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 
@@ -26,12 +28,16 @@ def described(docs):
 
 def test_every_sentence_is_in_one_fold_with_its_annotation():
     docs = list(read_docs(CORPUS / "dev.conllu", spacy.blank("en")))
-    folds = [described(fold) for fold in deal_sentences(docs, 3, seed=0)]
+
+    def deal(seed):
+        folds = deal_sentences(from_docs(docs), 3, seed)
+        return [described(to_docs(fold, docs[0].vocab)) for fold in folds]
+
+    folds = deal(0)
     assert sum(folds, Counter()) == described(docs)
     sizes = [fold.total() for fold in folds]
     assert max(sizes) - min(sizes) <= 1
-    assert described(deal_sentences(docs, 3, seed=0)[0]) == folds[0]
-    assert described(deal_sentences(docs, 3, seed=1)[0]) != folds[0]
+    assert deal(0) == folds != deal(1)
 
 
 def test_folds_are_stratified():
@@ -39,8 +45,8 @@ def test_folds_are_stratified():
     docs = [nlp.make_doc(str(i)) for i in range(50)]
     for i, doc in enumerate(docs):
         doc.cats = {"rare": float(i % 10 == 0), "common": float(i % 10 != 0)}
-    folds = deal_documents(docs, 5, seed=0)
-    assert [(len(f), sum(doc.cats["rare"] for doc in f)) for f in folds] == [(10, 1)] * 5
+    folds = deal_documents(from_docs(docs), 5, seed=0)
+    assert [(f.n_docs, sum(cats["rare"] for cats in f.cats)) for f in folds] == [(10, 1)] * 5
 
 
 @pytest.mark.parametrize("by", ["sentence", "document"])

@@ -5,6 +5,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
+from spacy_hmm_tagger.bridge.reading import from_docs
 from spacy_hmm_tagger.workflows.training.tokenizers import (
     blank_pipeline,
     choose_tokenizer,
@@ -18,13 +19,13 @@ JAPANESE = ["猫/N が/P 魚/N を/P 食べ/V た/A 。/S", "先生/N は/P 学�
 def test_agreement_is_the_f_score_of_whole_words():
     nlp = spacy.blank("en")
     gold = Doc(nlp.vocab, ["a", "well-known", "\n", "fact"], [True, False, False, False])
-    assert token_agreement(nlp.tokenizer, [gold]) == pytest.approx(2 * 2 / (3 + 5))
+    assert token_agreement(nlp.tokenizer, from_docs([gold])) == pytest.approx(2 * 2 / (3 + 5))
 
 
 def test_a_corpus_without_its_spacing_keeps_the_languages_tokenizer():
     nlp, notes = blank_pipeline("en"), []
     docs = [Doc(nlp.vocab, ["I", "don't", "know", "Mary's", "half-brother", "."])] * 20
-    assert choose_tokenizer(nlp, docs, notes.append) < 0.6
+    assert choose_tokenizer(nlp, from_docs(docs), notes.append) < 0.6
     assert not notes and len(nlp("Well, no.")) == 4
 
 

@@ -6,6 +6,8 @@ import spacy
 from spacy.attrs import POS
 
 from spacy_hmm_tagger import read_docs
+from spacy_hmm_tagger.bridge.reading import from_docs
+from spacy_hmm_tagger.bridge.writing import to_docs
 from spacy_hmm_tagger.corpora import unannotated
 from spacy_hmm_tagger.workflows.training.splitting import hold_out
 from spacy_hmm_tagger.workflows.training.train import train
@@ -21,7 +23,8 @@ def test_xpos_costs_at_most_two_points_of_upos(data):
     nlp, costs = spacy.blank("xx"), {}
     tagger = nlp.add_pipe("hmm_tagger")
     for path in (data / "treebanks/samples").glob("*.conllu.xz"):
-        kept, held = hold_out(list(read_docs(path, nlp)), 0.2)
+        parts = hold_out(from_docs(list(read_docs(path, nlp))), 0.2)
+        kept, held = (to_docs(part, nlp.vocab) for part in parts)
         given = upos_accuracy(tagger.fit(kept), held)
         assert all(token.pos_ for token in nlp(held[0].text)), path.name
         for doc in kept:

@@ -6,17 +6,9 @@ from statistics import fmean, stdev
 from typing import Any
 
 from ...grids import Figure, Grid, count, percent
+from ...tasks import all_layers
 
-_NAMES = {
-    "tag_acc": "Tags",
-    "tag_unknown_acc": "Unknown words",
-    "pos_acc": "UPOS",
-    "sent_acc": "Sentences",
-    "lemma_acc": "Lemmas",
-    "spans_chunks_f": "Chunks, F1",
-    "ents_f": "Entities, F1",
-    "cats_macro_f": "Categories, macro F1",
-}
+_TAG_DETAILS = {"tag_unknown_acc": "Unknown words", "sent_acc": "Whole sentences"}
 
 
 @dataclass
@@ -54,13 +46,14 @@ class CrossValidation:
         return {"name": self.name, "by": self.by, **scores, **({"curve": curve} if curve else {})}
 
 
-def main_scores(keys: Iterable[str]) -> list[str]:
-    """The scores worth a column or a plot."""
-    return [key for key in keys if key in _NAMES or key.endswith("_macro_f")]
-
-
-def score_name(key: str) -> str:
-    return _NAMES.get(key) or f"{key.removesuffix('_macro_f')}, macro F1"
+def main_scores(keys: Iterable[str], *, details: bool = True) -> dict[str, str]:
+    """The titles of those scores that are worth a column or a plot."""
+    titles = dict(layer.headline for layer in all_layers()) | (_TAG_DETAILS if details else {})
+    return {
+        key: titles.get(key) or f"{key.removesuffix('_macro_f')}, macro F1"
+        for key in keys
+        if key in titles or key.endswith("_macro_f")
+    }
 
 
 def fold_table(result: CrossValidation) -> Grid:
@@ -71,7 +64,7 @@ def fold_table(result: CrossValidation) -> Grid:
         f"{len(result.folds)} folds by {result.by}, each trained on about {result.n_words:,} "
         "words. The spread is the standard deviation."
     )
-    return Grid(f"Cross-validation of {result.name}", ["Fold", *map(score_name, keys)], rows, note)
+    return Grid(f"Cross-validation of {result.name}", ["Fold", *keys.values()], rows, note)
 
 
 def curve_table(result: CrossValidation) -> Grid:
@@ -84,4 +77,4 @@ def curve_table(result: CrossValidation) -> Grid:
         gains = (means[-1][key] - means[-2].get(key, 0) for key in keys)
         rows.append([Figure("Last doubling"), *(Figure(f"{100 * gain:+.2f}") for gain in gains)])
     note = "Twice as much labelled text usually gains somewhat less than the last doubling did."
-    return Grid(f"Learning curve of {result.name}", ["Words", *map(score_name, keys)], rows, note)
+    return Grid(f"Learning curve of {result.name}", ["Words", *keys.values()], rows, note)

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...grids import Cell, Excerpt, Figure, Grid, count, counted, percent
-from ..annotations import ENTS, Annotations
+from ...text.table import Table
 from ..scores import Evaluation
 from ..scores.outcomes import NONE, Outcomes, prf
 
 _NOTHING = "(none)"
+_CONTEXT_WORDS = 7
 
 
 class Confusion(NamedTuple):
@@ -23,7 +24,7 @@ class Confusion(NamedTuple):
 
 def measure(task: Outcomes) -> str:
     """What `task.micro()["f"]` is called."""
-    is_accuracy = task.unit != "spans" and task.gold.all() and task.given.all()
+    is_accuracy = task.layer.kind in ("words", "texts") and task.gold.all() and task.given.all()
     return f"{task.title}, {'accuracy' if is_accuracy else 'F1'}"
 
 
@@ -43,7 +44,7 @@ def description(evaluation: Evaluation) -> str:
     """The size of the corpus, and the model's speed on it."""
     gold = evaluation.gold
     if len(gold):
-        text = f"{len(gold):,} words in {len(gold.sentences.offsets) - 1:,} sentences"
+        text = f"{len(gold.word_rows):,} words in {len(gold.sentences.offsets) - 1:,} sentences"
     else:
         text = f"{evaluation.n_words:,} words in {evaluation.n_texts:,} texts"
     if evaluation.is_known is not None:
@@ -95,11 +96,6 @@ def comparison(evaluations: Sequence[Evaluation]) -> Grid:
     return Grid("Comparison", columns, rows, note)
 
 
-def has_label_set(task: Outcomes) -> bool:
-    """Whether figures by label make sense, which they do not for lemmas."""
-    return task.key != "lemma"
-
-
 def label_table(task: Outcomes, n: int | None = None) -> Grid:
     """Precision, recall and F1 of the `n` commonest labels."""
     counts = task.counts()
@@ -130,9 +126,9 @@ def confusion_table(task: Outcomes, n: int) -> Grid:
     return Grid(f"{task.title}: confusion matrix", ["", *labels], rows, note)
 
 
-def error_tables(task: Outcomes, gold: Annotations, n: int) -> list[Grid]:
+def error_tables(task: Outcomes, gold: Table, n: int) -> list[Grid]:
     """The `n` commonest kinds of error, each with an example."""
-    if task.unit == "spans":
+    if task.layer.kind not in ("words", "texts"):
         tables = [
             _span_errors(task, gold, n, task.gold, "missed"),
             _span_errors(task, gold, n, task.given, "wrong"),
@@ -142,54 +138,80 @@ def error_tables(task: Outcomes, gold: Annotations, n: int) -> list[Grid]:
     return [table for table in tables if table.rows]
 
 
-def _commonest(errors: np.ndarray, kind_of: Callable[[int], Hashable], n: int) -> list[Any]:
+def _commonest(errors: np.ndarray, group_of: Callable[[int], Hashable], n: int) -> list[Any]:
     """The `n` commonest kinds of the rows that are `errors`, each with its rows."""
     rows = defaultdict(list)
     for row in np.flatnonzero(errors).tolist():
-        rows[kind_of(row)].append(row)
+        rows[group_of(row)].append(row)
     return sorted(rows.items(), key=lambda item: -len(item[1]))[:n]
 
 
-def _label_errors(task: Outcomes, gold: Annotations, n: int) -> Grid:
+def _label_errors(task: Outcomes, gold: Table, n: int) -> Grid:
     rows = []
     for pair, found in _commonest(~task.right, lambda i: (task.gold[i], task.given[i]), n):
         row: list[Cell] = [*(task.labels[label] or _NOTHING for label in pair), count(len(found))]
-        if task.unit == "words":
+        if task.layer.kind == "words":
             words = [gold.sentences.words[i] for i in gold.sentences.ids[task.starts[found]]]
             commonest = Counter(words).most_common(3)
             start = task.starts[found[words.index(commonest[0][0])]]
-            row += [counted(commonest), gold.excerpt(start, start + 1)]
+            row += [counted(commonest), _excerpt(gold, start, start + 1)]
         else:
             row.append(Excerpt("", "", task.openings[task.groups[found[0]]]))
         rows.append(row)
-    columns = ["Corpus", "Model", "Count", *["Words"] * (task.unit == "words"), "Example"]
+    columns = ["Corpus", "Model", "Count", *["Words"] * (task.layer.kind == "words"), "Example"]
     return Grid(f"{task.title}: commonest errors", columns, rows)
 
 
-def _span_errors(task: Outcomes, gold: Annotations, n: int, ids: np.ndarray, kind: str) -> Grid:
-    """Chunks are grouped by their tags, as a grammar sees them, and entities by their words."""
-    column = next((name for name in ("pos", "tag") if gold.has(name) and task.key != ENTS), None)
+def _span_errors(task: Outcomes, gold: Table, n: int, ids: np.ndarray, kind: str) -> Grid:
+    """Group chunks by their tags, as a grammar sees them, and entities by their words.
 
-    def kind_of(row: int) -> tuple[str, str]:
-        start, end = task.starts[row], task.ends[row]
-        if column is None:
-            return task.labels[ids[row]], gold.text(start, end)
-        strings, tags = gold.columns[column]
-        return task.labels[ids[row]], " ".join(strings[tag] or "_" for tag in tags[start:end])
+    A sentence is shown by its last word, and only if it is the end that is wrong.
+    """
+    errors, starts, ends = ~task.right & (ids != NONE), task.starts, task.ends
+    names = [name for name in ("pos", "tag") if task.layer.kind == "spans" and gold.has(name)]
+    tags = gold.of_words(names[0]) if names else None
+    if task.layer.kind == "sentences":
+        errors, starts = errors & ~np.isin(ends, ends[task.right | (ids == NONE)]), ends - 1
 
-    errors = ~task.right & (ids != NONE)
+    def group_of(row: int) -> tuple[str, str]:
+        if tags is None:
+            return task.labels[ids[row]], _text(gold, starts[row], ends[row])
+        own = tags.values(slice(starts[row], ends[row]))
+        return task.labels[ids[row]], " ".join(tag or "_" for tag in own)
+
     rows = [
-        [*shown, count(len(found)), gold.excerpt(task.starts[found[0]], task.ends[found[0]])]
-        for shown, found in _commonest(errors, kind_of, n)
+        [*shown, count(len(found)), _excerpt(gold, starts[found[0]], ends[found[0]])]
+        for shown, found in _commonest(errors, group_of, n)
     ]
-    columns = ["Label", "Tags in corpus" if column else "Words", "Count", "Example"]
+    columns = ["Label", "Tags in corpus" if names else "Words", "Count", "Example"]
+    if not task.layer.has_label_set:
+        columns, rows = columns[1:], [row[1:] for row in rows]
     return Grid(f"{task.title}: {kind}", columns, rows, f"{errors.sum():,} in all.")
+
+
+def _text(gold: Table, start: int, end: int) -> str:
+    """Some words, with one space for any whitespace between them."""
+    return " ".join(gold.spell(gold.word_rows[start], gold.word_rows[end - 1] + 1).split())
+
+
+def _excerpt(gold: Table, start: int, end: int) -> Excerpt:
+    """Some words, with those around them in their sentence."""
+    offsets = gold.sentences.offsets
+    first, last = (
+        offsets[offsets.searchsorted(start, "right") - 1],
+        offsets[offsets.searchsorted(end)],
+    )
+    low, high = max(first, start - _CONTEXT_WORDS), min(last, end + _CONTEXT_WORDS)
+    focus = _text(gold, start, end)
+    before = "… " * int(low > first) + _text(gold, low, end).removesuffix(focus)
+    after = _text(gold, start, high).removeprefix(focus) + " …" * int(high < last)
+    return Excerpt(before, focus, after)
 
 
 def details(evaluation: Evaluation, n: int) -> Iterator[Grid]:
     """All tables but the summary, with up to `n` labels or errors in each."""
     for task in evaluation.tasks.values():
-        if has_label_set(task):
+        if task.layer.has_label_set:
             yield label_table(task, n)
             if len(task.counts()) > 1:
                 yield confusion_table(task, min(n, 10))

@@ -13,7 +13,7 @@ from ...grids import Excerpt, percent
 from ..scores import Evaluation
 from ..scores.outcomes import Outcomes
 from . import findings
-from .crossval import CrossValidation, curve_table, fold_table, main_scores, score_name
+from .crossval import CrossValidation, curve_table, fold_table, main_scores
 from .curves import plot
 
 _MAP_LABELS = 22
@@ -50,9 +50,9 @@ def write_crossval_report(
     results: Sequence[CrossValidation], path: str | Path, *, corpus: str = ""
 ) -> None:
     """Write each fold's scores and, where it was measured, the learning curve."""
-    keys = dict.fromkeys(key for result in results for key in main_scores(result.mean))
-    curves = {key: [r for r in results if r.curve and key in r.mean] for key in keys}
-    plots = [plot(score_name(key), key, having) for key, having in curves.items() if having]
+    titles = main_scores(key for result in results for key in result.mean)
+    curves = {key: [r for r in results if r.curve and key in r.mean] for key in titles}
+    plots = [plot(titles[key], key, having) for key, having in curves.items() if having]
     tables = [fold_table(result) for result in results]
     tables += [curve_table(result) for result in results if result.curve]
     _write("crossval.html", path, corpus=corpus, plots=plots, tables=tables)
@@ -60,7 +60,7 @@ def write_crossval_report(
 
 def _task(task: Outcomes, evaluation: Evaluation) -> dict[str, Any]:
     breakdown = findings.breakdown(task, evaluation.scores)
-    has_labels = findings.has_label_set(task)
+    has_labels = task.layer.has_label_set
     return {
         "title": task.title,
         "measure": findings.measure(task),

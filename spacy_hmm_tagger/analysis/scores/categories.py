@@ -2,18 +2,21 @@
 
 from array import array
 from collections.abc import Iterator
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import chain
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ...models.classifiers.gold import true_labels
+from ...tasks import CATEGORIES, Layer
 from ...text.strings import Column
-from .outcomes import Outcomes, label_pairs
+from ...text.table import Cats, Table
+from .outcomes import Outcomes, label_pairs, prefixed, prf
 
 _OPENING_WORDS = 25
+(_POOLED,) = CATEGORIES.writes
 
 
 class Classifier(NamedTuple):
@@ -53,26 +56,26 @@ class _Verdict(NamedTuple):
 class Verdicts:
     """What a pipeline said of each labelled text. Texts with equal verdicts share one example."""
 
-    def __init__(self, nlp: Language) -> None:
-        self._classifiers = classifiers(nlp)
+    def __init__(self, declared: list[Classifier]) -> None:
+        self._classifiers = declared
         self._labels_given: set[str] = set()
         self._numbers: dict[_Verdict, int] = {}
         self._of_text = array("i")
         self._openings: dict[int, str] = {}
 
-    def add(self, gold: Doc, given: Doc) -> None:
-        if not gold.cats:
+    def add(self, gold: Table, doc: int, cats: Cats) -> None:
+        """Take down the categories that the pipeline gave one of the gold documents."""
+        if not gold.cats[doc]:
             return
-        cats = given.cats
         self._labels_given.update(cats)
         choices = [classifier.labels for classifier in self._classifiers] or [sorted(cats)]
         verdict = _Verdict(
-            tuple(true_labels(gold.cats, None)),
+            tuple(true_labels(gold.cats[doc], None)),
             tuple(true_labels(cats, None)),
             tuple(max(c, key=lambda label: cats.get(label, 0.0), default="") for c in choices),
         )
         if verdict not in self._numbers:
-            self._openings[len(self._of_text)] = _opening(gold)
+            self._openings[len(self._of_text)] = _opening(gold, doc)
         self._of_text.append(self._numbers.setdefault(verdict, len(self._numbers)))
 
     def outcomes(self) -> Iterator[Outcomes]:
@@ -83,9 +86,8 @@ class Verdicts:
             is_choosy = classifier.chosen or len(found) > 1
             pairs = [_pairs(verdict, i, classifier, is_choosy) for verdict in self._numbers]
             if any(pairs):
-                key = classifier.name if len(found) > 1 else "cats"
-                title = f"Categories of {key}" if len(found) > 1 else "Categories"
-                yield self._expand(key, title, classifier.labels, pairs)
+                own = Layer(classifier.name, f"Categories of {classifier.name}", "texts")
+                yield self._expand(own if len(found) > 1 else _POOLED, classifier.labels, pairs)
 
     def _undeclared(self) -> list[Classifier]:
         """For a component that sets categories without declaring them."""
@@ -94,7 +96,7 @@ class Verdicts:
         return [Classifier("cats", labels, exclusive, False)] if labels else []
 
     def _expand(
-        self, key: str, title: str, labels: list[str], pairs: list[list[tuple[str, str]]]
+        self, layer: Layer, labels: list[str], pairs: list[list[tuple[str, str]]]
     ) -> Outcomes:
         """A row for each text and each of the `pairs` of its verdict."""
         index, ids = Column.of(chain([""], labels, (s for own in pairs for p in own for s in p)))
@@ -104,7 +106,7 @@ class Verdicts:
         rows = np.arange(len(texts)) + (np.cumsum(lengths)[verdicts] - np.cumsum(n_rows))[texts]
         gold, given = ids[1 + len(labels) :].reshape(-1, 2)[rows].T
         places = texts, texts + 1, texts, len(verdicts)
-        return Outcomes(key, title, "texts", list(index), gold, given, *places, self._openings)
+        return Outcomes(layer, list(index), gold, given, *places, self._openings)
 
 
 def _pairs(
@@ -118,7 +120,27 @@ def _pairs(
     return list(label_pairs(wanted, set(verdict.said).intersection(classifier.labels)))
 
 
-def _opening(doc: Doc) -> str:
-    words = list(islice((token for token in doc if not token.is_space), _OPENING_WORDS + 1))
-    shown = doc[: words[:_OPENING_WORDS][-1].i + 1].text if words else ""
-    return " ".join(shown.split()) + " …" * (len(words) > _OPENING_WORDS)
+def _opening(gold: Table, doc: int) -> str:
+    first, stop = gold.word_rows.searchsorted(gold.doc_offsets[doc : doc + 2])
+    rows = gold.word_rows[first:stop][:_OPENING_WORDS]
+    shown = gold.spell(rows[0], rows[-1] + 1) if len(rows) else ""
+    return " ".join(shown.split()) + " …" * int(stop - first > _OPENING_WORDS)
+
+
+def category_scores(tasks: list[Outcomes]) -> dict[str, Any]:
+    """Each classifier's figures under its own key, and those of all their labels under "cats"."""
+    # As in spaCy, a label that neither the corpus nor the pipeline gives has an F of 0.
+    by_key = {task.key: list(task.counts().items()) for task in tasks}
+    for task in tasks:
+        counted = dict(by_key[task.key])
+        by_key[task.key] += [(name, (0, 0, 0)) for name in task.labels[1:] if name not in counted]
+    if tasks:
+        by_key[_POOLED.key] = list(chain.from_iterable(by_key.values()))
+    scores = {}
+    for key, counts in by_key.items():
+        per_label = [(label, prf(*numbers)) for label, numbers in counts]
+        macro = {name: fmean(figures[name] for _, figures in per_label) for name in "prf"}
+        micro = prf(*np.sum([numbers for _, numbers in counts], axis=0))
+        scores |= prefixed(f"{key}_macro", macro) | prefixed(f"{key}_micro", micro)
+        scores[f"{key}_f_per_type"] = dict(per_label)
+    return scores

@@ -13,7 +13,7 @@ _SHOWN = 5
 
 def label_mismatch(task: Outcomes, nlp: Language) -> str | None:
     """A message if the corpus and the pipeline use different labels for this task."""
-    if task.key in ("pos", "lemma"):
+    if task.key == "pos" or not task.layer.has_label_set:  # UPOS is the same everywhere
         return None
     counts = task.counts()
     own = {label for labels in nlp.pipe_labels.values() for label in labels}
@@ -23,14 +23,14 @@ def label_mismatch(task: Outcomes, nlp: Language) -> str | None:
     only_given = {label: given for label, (_, given, gold) in counts.items() if not gold}
     gold_share = sum(only_gold.values()) / max(sum(gold for *_, gold in counts.values()), 1)
     given_share = sum(only_given.values()) / max(sum(given for _, given, _ in counts.values()), 1)
-    if task.unit == "words":
+    if task.layer.kind == "words":
         differs = gold_share > _MAX_FOREIGN_GOLD and given_share > _MAX_FOREIGN_GIVEN
     else:  # a chunker may well find only some of the corpus's types
         differs = gold_share == given_share == 1
     if not differs:
         return None
     return (
-        f"The corpus has another {'tag' if task.unit == 'words' else 'label'} set than the model: "
+        f"The corpus has another {'tag' if task.layer.kind == 'words' else 'label'} set than the model: "
         f"{gold_share:.0%} of its {task.title.lower()} are unknown to the model "
         f"({_commonest(only_gold)}), which gives others ({_commonest(only_given)})."
     )

@@ -6,92 +6,114 @@ from itertools import chain
 
 import numpy as np
 
-from ...text.strings import Column
+from ...tasks import Layer
+from ...text.layers import covered, layer_spans
+from ...text.strings import Column, annotation_strings
+from ...text.table import Table
 from ...text.tagsets import SPACY_POS
-from ..annotations import CHUNKS, ENTS, Annotations
-from .outcomes import NONE, Outcomes, label_pairs
-
-_TITLES = {"tag": "Tags", "pos": "UPOS", "lemma": "Lemmas", CHUNKS: "Chunks", ENTS: "Entities"}
-
-# The gold label, the given one, the first gold word, the word after the last, and the group.
-_Row = tuple[str, str, int, int, int]
+from .outcomes import NONE, Outcomes, label_pairs, prf
 
 
-def match(gold: Annotations, given: Annotations) -> Iterator[Outcomes]:
-    """The outcomes of each task on words or spans that both the corpus and the pipeline have."""
-    partners = find_partners(gold, given)
-    for name in gold.columns:
-        # A file of word/TAG has no column for UPOS, yet its tags may be just that.
-        is_upos = name == "pos" and not gold.has(name) and _holds_upos(gold)
-        column = "tag" if is_upos else name
-        if gold.has(column) and given.has(name):
-            yield _match_words(name, gold, column, given, partners)
-    for key in gold.covered:
-        if key in given.covered and (rows := list(_span_rows(key, gold, given))):
-            title = _TITLES.get(key, f"Spans in {key.removeprefix('spans_')}")
-            yield _from_rows(key, title, rows, len(gold.sentences.offsets) - 1)
+class Alignment:
+    """Two tables of the same text. Whitespace does not count, so they may differ in that.
+
+    firsts: the gold document with which each given one starts, if they are not one to one.
+    """
+
+    def __init__(self, gold: Table, given: Table, firsts: np.ndarray | None = None) -> None:
+        self._gold, self._given = gold, given
+        starts, ends, doc_starts = _characters(gold)
+        own_starts, own_ends, own_doc_starts = _characters(given)
+        # By document, so that a pipeline which changes one text is not wrong in all that follow.
+        shifts = (doc_starts if firsts is None else doc_starts[firsts]) - own_doc_starts
+        shifts = shifts[given.doc_of(given.word_rows)]
+        self._starts, self._ends = (starts, own_starts + shifts), (ends, own_ends + shifts)
+        # For each given word: the gold word in which it starts, and whether it is that word.
+        self._nearest = self._word_at(self._starts[1])
+        self._is_gold_word = np.zeros(len(shifts), bool)
+        if len(starts):
+            self._is_gold_word = starts[self._nearest] == self._starts[1]
+            self._is_gold_word &= ends[self._nearest] == self._ends[1]
+
+    def _word_at(self, characters: np.ndarray) -> np.ndarray:
+        return np.maximum(self._starts[0].searchsorted(characters, "right") - 1, 0)
+
+    def token_scores(self) -> dict[str, float]:
+        """Precision, recall and F1 of the given words."""
+        return prf(self._is_gold_word.sum(), len(self._is_gold_word), len(self._starts[0]))
+
+    def outcomes(self, layer: Layer) -> Outcomes | None:
+        """The outcomes of a layer on words or sentences, or None if there is nothing to score."""
+        if layer.kind == "words":
+            return self._word_outcomes(layer)
+        if not covered(self._gold, layer).any() or not (rows := list(self._span_rows(layer))):
+            return None
+        wanted, said, *words = zip(*rows)
+        labels, ids = Column.of(chain(wanted, said), annotation_strings())
+        return self._located(layer, labels, ids.reshape(2, -1), *np.array(words, np.int64))
+
+    def _word_outcomes(self, layer: Layer) -> Outcomes | None:
+        column = _gold_column(self._gold, layer.key)
+        if not column.ids.any():
+            return None
+        labels, given = annotation_strings(), self._given.of_words(layer.key)
+        wanted = column.renumbered(labels, layer.normalize).ids
+        blank = layer.blank if given.ids.any() else ""
+        said = given.renumbered(labels, lambda value: layer.normalize(value or blank)).ids
+        # A row for each gold word, and one for each labelled word that the corpus lacks.
+        paired = np.full(len(wanted), NONE)
+        paired[self._nearest[self._is_gold_word]] = said[self._is_gold_word]
+        is_stray = ~self._is_gold_word & (said != NONE)
+        words = np.append(np.arange(len(wanted)), self._nearest[is_stray])
+        ids = np.hstack([[wanted, paired], [np.full(is_stray.sum(), NONE), said[is_stray]]])
+        has_gold = wanted[words] != NONE  # nothing is wrong where the corpus gives no answer
+        found = self._located(layer, labels, ids[:, has_gold], words[has_gold], words[has_gold] + 1)
+        found.has_gold_words = self.token_scores()["f"] == 1
+        return found
+
+    def _span_rows(self, layer: Layer) -> Iterator[tuple[str, str, int, int]]:
+        """The gold label, the given one, the first gold word and the word after the last."""
+        labels: dict[tuple[int, int], list[set[str]]] = defaultdict(lambda: [set(), set()])
+        for side, table in enumerate((self._gold, self._given)):
+            if not covered(table, layer).any():
+                continue
+            spans = layer_spans(table, layer)
+            starts, ends = table.word_bounds(spans)
+            kept = starts < ends
+            firsts, lasts = self._starts[side][starts[kept]], self._ends[side][ends[kept] - 1] - 1
+            for first, last, label in zip(
+                firsts.tolist(), lasts.tolist(), spans.labels.values(kept)
+            ):
+                labels[first, last][side].add(label or "(unlabelled)")
+        bounds = sorted(labels)
+        n_uncovered = np.append(0, np.cumsum(~covered(self._gold, layer)[self._gold.word_rows]))
+        for characters, (first, last) in zip(bounds, self._word_at(np.array(bounds)).tolist()):
+            if n_uncovered[first] == n_uncovered[last + 1]:
+                for pair in label_pairs(*labels[characters]):
+                    yield *pair, first, last + 1
+
+    def _located(
+        self, layer: Layer, labels: list[str], ids: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    ) -> Outcomes:
+        offsets = self._gold.sentences.offsets
+        sentences = offsets.searchsorted(starts, "right") - 1
+        return Outcomes(layer, labels, ids[0], ids[1], starts, ends, sentences, len(offsets) - 1)
 
 
-def find_partners(gold: Annotations, given: Annotations) -> np.ndarray:
-    """For each given word, the gold word with the same characters, or -1."""
-    if not len(gold):
-        return np.full(len(given), -1)
-    nearest = _word_at(gold, given.starts)
-    same = (gold.starts[nearest] == given.starts) & (gold.ends[nearest] == given.ends)
-    return np.where(same, nearest, -1)
+def _characters(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where each word starts and ends, and where each document starts."""
+    offsets = np.append(0, np.cumsum(table.text.derived(_lengths_without_whitespace)))
+    return offsets[table.word_rows], offsets[table.word_rows + 1], offsets[table.doc_offsets[:-1]]
 
 
-def _word_at(gold: Annotations, characters: np.ndarray) -> np.ndarray:
-    return np.maximum(np.searchsorted(gold.starts, characters, "right") - 1, 0)
+def _lengths_without_whitespace(tokens: list[str]) -> np.ndarray:
+    return np.array([len("".join(token.split())) for token in tokens], np.int64)
 
 
-def _holds_upos(gold: Annotations) -> bool:
-    return set(gold.columns["tag"][0]) <= {*SPACY_POS, "", "_SP"}
-
-
-def _match_words(
-    name: str, gold: Annotations, column: str, given: Annotations, partners: np.ndarray
-) -> Outcomes:
-    (gold_strings, gold_ids), (given_strings, given_ids) = gold.columns[column], given.columns[name]
-    index, ids = Column.of(chain([""], gold_strings, given_strings))
-    wanted, said = ids[1:][gold_ids], ids[1 + len(gold_strings) :][given_ids]
-    paired = np.full(len(gold), NONE)
-    paired[partners[partners >= 0]] = said[partners >= 0]
-    strays = np.flatnonzero((partners < 0) & (said != NONE))
-    places = np.concatenate([np.arange(len(gold)), _word_at(gold, given.starts[strays])])
-    judged = wanted[places] != NONE  # nothing is wrong where the corpus gives no answer
-    places = places[judged]
-    return Outcomes(
-        name,
-        _TITLES[name],
-        "words",
-        list(index),
-        np.concatenate([wanted, np.full(len(strays), NONE)])[judged],
-        np.concatenate([paired, said[strays]])[judged],
-        places,
-        places + 1,
-        gold.sentence_of[places],
-        len(gold.sentences.offsets) - 1,
-    )
-
-
-def _span_rows(key: str, gold: Annotations, given: Annotations) -> Iterator[_Row]:
-    labels: dict[tuple[int, int], tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
-    for i, side in enumerate((gold, given)):
-        for start, end, label in side.spans[key]:
-            labels[side.starts[start], side.ends[end - 1] - 1][i].add(label or "(unlabelled)")
-    bounds = sorted(labels)
-    words = _word_at(gold, np.array(bounds, np.int64)).tolist()
-    n_uncovered = np.concatenate([[0], np.cumsum(~gold.covered[key])])
-    for characters, (first, last) in zip(bounds, words):
-        if n_uncovered[first] == n_uncovered[last + 1]:
-            for pair in label_pairs(*labels[characters]):
-                yield *pair, first, last + 1, gold.sentence_of[first]
-
-
-def _from_rows(key: str, title: str, rows: list[_Row], n_groups: int) -> Outcomes:
-    wanted, said, *places = zip(*rows)
-    index, ids = Column.of(chain([""], wanted, said))
-    gold, given = ids[1:].reshape(2, -1)
-    starts, ends, groups = np.array(places, np.int64)
-    return Outcomes(key, title, "spans", list(index), gold, given, starts, ends, groups, n_groups)
+def _gold_column(gold: Table, name: str) -> Column:
+    # A file of word/TAG has no column for UPOS, yet its tags may be just that.
+    if name == "pos" and not gold.has(name):
+        tags = gold.of_words("tag")
+        if set(tags.values(np.unique(tags.ids, return_index=True)[1])) <= {*SPACY_POS, ""}:
+            return tags
+    return gold.of_words(name)

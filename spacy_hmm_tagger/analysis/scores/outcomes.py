@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from math import sqrt
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
+
+from ...tasks import Layer
 
 NONE = 0
 """The label "": a gold item that the pipeline did not find, or one that it made up."""
@@ -23,6 +25,10 @@ def prf(n_right: Any, n_given: Any, n_gold: Any) -> dict[str, float]:
     }
 
 
+def prefixed(key: str, scores: dict[str, Any]) -> dict[str, Any]:
+    return {f"{key}_{name}": value for name, value in scores.items()}
+
+
 def label_pairs(wanted: set[str], said: set[str]) -> Iterable[tuple[str, str]]:
     """The labels that agree, then the others side by side."""
     differing = zip_longest(sorted(wanted - said), sorted(said - wanted), fillvalue="")
@@ -33,16 +39,14 @@ def label_pairs(wanted: set[str], said: set[str]) -> Iterable[tuple[str, str]]:
 class Outcomes:
     """A row for each word, span or category that the corpus or the pipeline gives.
 
-    key: what the task's scores start with: "tag", "spans_chunks", "ents", "cats".
     gold, given: indices into `labels`.
     starts, ends: the gold words that the row is about or, for categories, the text.
     groups: its sentence or, for categories, its text, of `n_groups`.
     openings: for categories, the first words of the first text with each pair of labels.
+    has_gold_words: whether the pipeline's words are the corpus's.
     """
 
-    key: str
-    title: str
-    unit: Literal["words", "spans", "texts"]
+    layer: Layer
     labels: list[str]
     gold: np.ndarray
     given: np.ndarray
@@ -51,6 +55,15 @@ class Outcomes:
     groups: np.ndarray
     n_groups: int
     openings: dict[int, str] = field(default_factory=dict)
+    has_gold_words: bool = True
+
+    @property
+    def key(self) -> str:
+        return self.layer.key
+
+    @property
+    def title(self) -> str:
+        return self.layer.title
 
     @property
     def right(self) -> np.ndarray:
@@ -72,6 +85,20 @@ class Outcomes:
     def micro(self) -> dict[str, float]:
         """Where each item has one label on each side, all three figures are the accuracy."""
         return prf(self.right.sum(), np.count_nonzero(self.given), np.count_nonzero(self.gold))
+
+    def scores(self, is_known: np.ndarray | None = None) -> dict[str, Any]:
+        """The figures of words or spans, under spaCy's keys. `is_known` is for each gold word."""
+        scores: dict[str, Any] = self.micro()
+        if self.layer.kind == "words":
+            # Among gold words, one left without a label is wrong, which F would half forgive.
+            scores = {"acc": scores["r" if self.has_gold_words else "f"]}
+            if is_known is not None:
+                for kind, is_kind in (("known", is_known), ("unknown", ~is_known)):
+                    if len(right := self.right[is_kind[self.starts] & (self.gold != NONE)]):
+                        scores[f"{kind}_acc"] = float(right.mean())
+        if self.layer.has_label_set:
+            scores["per_type"] = self.per_label()
+        return prefixed(self.key, scores)
 
     def confusion(self, labels: list[str]) -> np.ndarray:
         """Counts by gold label (rows) and given label. A last row and column hold all others."""

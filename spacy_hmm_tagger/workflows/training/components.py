@@ -2,34 +2,31 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
-from ...bridge.reading import read_corpus
+from ...analysis.scores import score
 from ...errors import InputError
 from ...grammar.word_order import grammar_for
 from ...pipeline.tagger import Tagger
-from ...registry.rows import FACTORIES
+from ...registry.rows import FACTORIES, TASK_OF
 from ...registry.short_names import full_name
+from ...tasks import CATEGORIES, SENTENCES, TASKS, Task
+from ...text.layers import annotated_docs, has_examples
+from ...text.reshaping import first_documents
+from ...text.table import Table
 from ..gold import not_annotated
 
-DEFAULT_TAGGER = "hmm_tagger"
-DEFAULT_CLASSIFIER = "naive_bayes_textcat"
-
-# The kind of a factory is the end of its name. Each may need the work of those before it.
-_KINDS = ("tagger", "lemmatizer", "chunker", "ner", "textcat", "relations", "chunks", "predictor")
-
+_SENTENCIZER = "sentencizer"
 _WORD_ORDER_SAMPLE = 50_000
 
 Note = Callable[[str], None]
 """Takes a sentence that tells the user of a choice made for them."""
 
 
-class Part(NamedTuple):
+class _Plan(NamedTuple):
     """A component to be added."""
 
     factory: str
@@ -39,117 +36,133 @@ class Part(NamedTuple):
 
 def fit_components(
     nlp: Language,
-    docs: Sequence[Doc],
+    table: Table,
     *,
     factories: Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
     label_groups: Sequence[Sequence[str]] = (),
     note: Note = lambda _: None,
 ) -> Language:
-    """Add a sentencizer and trained components to a blank pipeline.
+    """Add trained components to a blank pipeline, and a sentencizer if none finds sentences.
 
-    factories: by default, those that `docs` can teach.
+    factories: by default, those that the table can teach.
     settings: values by "NAME.KEY", as in {"hmm_tagger.model.ngram": 2}.
     label_groups: each adds a classifier, named after its labels.
     """
-    chosen = _completed(factories, docs, note) if factories else default_factories(docs)
-    parts = _parts(chosen, label_groups)
+    chosen = _completed(factories, table, note) if factories else default_factories(table)
+    plans = _plans(chosen, label_groups)
     for key, value in (settings or {}).items():
-        _apply_setting(parts, key, value)
-    nlp.add_pipe("sentencizer")
+        _apply_setting(plans, key, value)
+    if SENTENCES not in map(TASK_OF.get, chosen):
+        nlp.add_pipe(_SENTENCIZER)
     # All are added first, so that a wrong setting is refused before any training.
-    components = [_add(nlp, part) for part in parts]
-    for part, component in zip(parts, components):
-        if part.factory == "regex_chunker" and "grammar" not in part.config:
-            _suit_grammar(nlp, part, docs, note, required=bool(factories))
-        elif hasattr(component, "fit") and not part.config.get("pretrained"):
-            component.fit(docs)
+    components = [_add(nlp, plan) for plan in plans]
+    for plan, component in zip(plans, components):
+        if plan.factory == "regex_chunker" and "grammar" not in plan.config:
+            _suit_grammar(nlp, plan, table, note, required=bool(factories))
+        elif hasattr(component, "fit") and not plan.config.get("pretrained"):
+            component.fit(table)
     return nlp
+
+
+def held_out_scores(nlp: Language, held: Table) -> dict[str, Any]:
+    """The scores of what `fit_components` made: on gold tokens, but from raw text for sentences."""
+    scores = {}
+    if hasattr(nlp.get_pipe(_SENTENCIZER), "fit"):
+        with nlp.select_pipes(enable=_SENTENCIZER):
+            found = score(nlp, held, raw=True)
+        scores = {key: found[key] for key in SENTENCES.score_weights if key in found}
+    return scores | score(nlp, held)
 
 
 def check_factories(factories: Sequence[str]) -> None:
     """Refuse a name that is none of this package's components."""
     for factory in factories:
-        if factory not in FACTORIES and factory != "sentencizer":
+        if factory not in FACTORIES and factory != _SENTENCIZER:
             raise InputError(
                 f"There is no component '{factory}'. Use one of {', '.join(sorted(FACTORIES))}."
             )
 
 
-def kind_of(factory: str) -> str:
-    """What a factory does, as one of _KINDS."""
-    return factory.rpartition("_")[2]
+def taught_tasks(table: Table) -> list[Task]:
+    """The tasks that a corpus has examples of, and that have a factory to learn them."""
+    tasks = [task for task in TASKS if task.factory in FACTORIES]
+    if not annotated_docs(table).any():  # sentences alone are what any list of tokens has
+        tasks = [task for task in tasks if task is not SENTENCES]
+    return [task for task in tasks if any(has_examples(table, layer) for layer in task.writes)]
 
 
-def _holds(docs: Sequence[Doc], *attrs: str) -> bool:
-    return any(len(doc) and doc.has_annotation(attr) for doc in docs for attr in attrs)
+def default_factories(
+    table: Table, corpus: str | Path = "The corpus", *, accurate: bool = False, rules: bool = True
+) -> list[str]:
+    """The factories that `train` picks for a corpus. `corpus` names it in an error.
 
-
-def teachable(docs: Sequence[Doc]) -> list[str]:
-    """A factory for each kind of annotation that these Docs hold."""
-    tagged = _holds(docs, "TAG", "POS")
-    chunked = any(doc.spans.get("chunks") for doc in docs)
-    taught = {
-        DEFAULT_TAGGER: tagged,
-        "lookup_lemmatizer": _holds(docs, "LEMMA"),
-        "crf_chunker": chunked,
-        "regex_chunker": tagged and not chunked,
-        "crf_ner": any(doc.ents for doc in docs),
-        DEFAULT_CLASSIFIER: any(doc.cats for doc in docs),
-    }
-    return [factory for factory, is_taught in taught.items() if is_taught]
-
-
-def has_gold_words(docs: Sequence[Doc]) -> bool:
-    """Whether the corpus annotates words, rather than whole texts."""
-    return _holds(docs, "TAG", "POS", "LEMMA", "ENT_IOB") or any(doc.spans for doc in docs)
-
-
-def default_factories(docs: Sequence[Doc], corpus: str | Path = "The corpus") -> list[str]:
-    """The factories that `train` picks for these Docs. `corpus` names them in an error."""
-    factories = teachable(docs)
-    if not factories:
+    accurate: prefer accuracy to speed.
+    rules: whether rules stand in for a task that the corpus has no examples of.
+    """
+    taught = taught_tasks(table)
+    if not taught:
         raise not_annotated(corpus, "learn from")
     # A tagged corpus's genres are no reason for a classifier that nobody asked for.
-    return [factory for factory in factories if factory != DEFAULT_CLASSIFIER] or factories
+    taught = [task for task in taught if task is not CATEGORIES] or taught
+    factories = []
+    for task in TASKS:
+        if task in taught:
+            factories.append(task.accurate if accurate and task.accurate else task.factory)
+        elif rules and task.untrained and any(map(table.has, task.reads)):
+            factories.append(task.untrained)
+    return factories
 
 
-def _completed(factories: Sequence[str], docs: Sequence[Doc], note: Note) -> list[str]:
-    """The user's components in working order, with the tagger that they need on raw text."""
+def _completed(factories: Sequence[str], table: Table, note: Note) -> list[str]:
+    """The user's components in working order, with those that they need on raw text."""
     check_factories(factories)
-    chosen = [factory for factory in dict.fromkeys(factories) if factory != "sentencizer"]
-    kinds = set(map(kind_of, chosen))
-    if "tagger" not in kinds and kinds & {"chunker", "ner"} and _holds(docs, "TAG", "POS"):
-        note(f"Added {DEFAULT_TAGGER}, since raw text comes without the tags of this corpus.")
-        chosen.append(DEFAULT_TAGGER)
-    return sorted(chosen, key=lambda factory: _KINDS.index(kind_of(factory)))
+    chosen = [factory for factory in dict.fromkeys(factories) if factory != _SENTENCIZER]
+    tasks = [TASK_OF[factory] for factory in chosen if factory in TASK_OF]
+    read = {column for task in tasks for column in task.reads}
+    for task in taught_tasks(table):
+        if task not in tasks and (own := [layer for layer in task.writes if layer.key in read]):
+            lacking = own[0].title.lower()
+            note(
+                f"Added {task.factory}, since raw text comes without the {lacking} of this corpus."
+            )
+            chosen.append(task.factory)
+    return sorted(chosen, key=_place)
 
 
-def _parts(factories: list[str], label_groups: Sequence[Sequence[str]]) -> list[Part]:
+def _place(factory: str) -> int:
+    """Factories without a task come last, as they were registered."""
+    if factory in TASK_OF:
+        return TASKS.index(TASK_OF[factory])
+    return len(TASKS) + list(FACTORIES).index(factory)
+
+
+def _plans(factories: list[str], label_groups: Sequence[Sequence[str]]) -> list[_Plan]:
+    plans = [_Plan(f, (f in TASK_OF and TASK_OF[f].component) or f, {}) for f in factories]
     if not label_groups:
-        return [Part(factory, factory, {}) for factory in factories]
-    classifiers = [factory for factory in factories if kind_of(factory) == "textcat"]
+        return plans
+    classifiers = [factory for factory in factories if TASK_OF.get(factory) is CATEGORIES]
     if len(classifiers) > 1:
         raise InputError("With --labels, name one classifier: it is trained once for each group.")
-    classifier = classifiers[0] if classifiers else DEFAULT_CLASSIFIER
+    classifier = classifiers[0] if classifiers else CATEGORIES.factory
     # A name becomes a folder and a section of the config.
     names = ["_".join(re.findall(r"[\w-]+", " ".join(labels))) for labels in label_groups]
-    return [Part(factory, factory, {}) for factory in factories if factory != classifier] + [
-        Part(classifier, name or classifier, {"labels": list(labels)})
+    return [plan for plan in plans if plan.factory != classifier] + [
+        _Plan(classifier, name or classifier, {"labels": list(labels)})
         for name, labels in zip(names, label_groups)
     ]
 
 
-def _apply_setting(parts: list[Part], key: str, value: Any) -> None:
+def _apply_setting(plans: list[_Plan], key: str, value: Any) -> None:
     name, *path = key.split(".")
-    matches = [part for part in parts if name in (part.name, part.factory)]
+    matches = [plan for plan in plans if name in (plan.name, plan.factory)]
     if not matches or not path:
         raise InputError(
             f"--set {key} must have the form NAME.KEY, where NAME is one of this pipeline's "
-            f"components: {', '.join(part.name for part in parts)}."
+            f"components: {', '.join(plan.name for plan in plans)}."
         )
-    for part in matches:
-        block = part.config
+    for plan in matches:
+        block = plan.config
         for section in path[:-1]:
             block = block.setdefault(section, {})
             if not isinstance(block, dict):
@@ -157,35 +170,32 @@ def _apply_setting(parts: list[Part], key: str, value: Any) -> None:
         block[path[-1]] = value
 
 
-def _add(nlp: Language, part: Part) -> Any:
+def _add(nlp: Language, plan: _Plan) -> Any:
     try:
-        return nlp.add_pipe(full_name(part.factory), part.name, config=part.config)
+        return nlp.add_pipe(full_name(plan.factory), plan.name, config=plan.config)
     except InputError:
         raise
     except (ValueError, TypeError) as error:
         # spaCy's message ends with the whole config.
         reason = " ".join(str(error).partition("\n{")[0].split())
-        remedy = f"A model's own settings go under `model`: --set {part.name}.model.KEY=VALUE."
+        remedy = f"A model's own settings go under `model`: --set {plan.name}.model.KEY=VALUE."
         raise InputError(
-            f"'{part.name}' cannot take its settings: {reason.rstrip('.')}. "
-            + ("Check what --set gives it." if "model" in part.config else remedy)
+            f"'{plan.name}' cannot take its settings: {reason.rstrip('.')}. "
+            + ("Check what --set gives it." if "model" in plan.config else remedy)
         ) from error
 
 
-def _suit_grammar(
-    nlp: Language, part: Part, docs: Sequence[Doc], note: Note, *, required: bool
-) -> None:
+def _suit_grammar(nlp: Language, plan: _Plan, table: Table, note: Note, *, required: bool) -> None:
     """Give the grammar chunker the corpus's word order, or drop it if no `pos_` will reach it."""
     # What the tagger says, since the corpus may have no UPOS itself.
-    words = [token.text for token in islice(chain.from_iterable(docs), _WORD_ORDER_SAMPLE)]
-    sample = Doc(nlp.vocab, words)
+    sample = first_documents(table, _WORD_ORDER_SAMPLE).unannotated()
     for _, component in nlp.pipeline:
         if isinstance(component, Tagger):
-            component(sample)
-    if _holds([sample], "POS"):
-        grammar = grammar_for(read_corpus([sample], ["pos"]), sample.lang_)
+            sample = sample.annotated(component.annotate(sample))
+    if sample.has("pos"):
+        grammar = grammar_for(sample, nlp.vocab.lang)
         nlp.replace_pipe(
-            part.name, full_name(part.factory), config={**part.config, "grammar": grammar}
+            plan.name, full_name(plan.factory), config={**plan.config, "grammar": grammar}
         )
         return
     reason = (
@@ -195,4 +205,4 @@ def _suit_grammar(
     if required:
         raise InputError(f"regex_chunker cannot work: {reason}")
     note(f"Left out regex_chunker: {reason}")
-    nlp.remove_pipe(part.name)
+    nlp.remove_pipe(plan.name)

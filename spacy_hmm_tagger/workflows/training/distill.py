@@ -2,21 +2,31 @@
 
 import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from math import inf
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ...analysis.scores import score
-from ...bridge.chunks import set_chunks
-from ...corpora import read_docs, unannotated
+from ...bridge.reading import DocReader, in_batches
+from ...bridge.spans import read_noun_chunks
+from ...bridge.tokenizing import TableTokenizer
+from ...corpora import read_tables
 from ...errors import InputError, check_range
 from ...progress import track
+from ...registry.rows import FACTORIES
+from ...tasks import SENTENCES
+from ...text.layers import layer_columns
+from ...text.reshaping import first_documents, join_tables
+from ...text.table import Table, sentence_starts
 from ..ready_made import open_pipeline, pipeline_folder, widen_tokenizer_cache
-from .components import DEFAULT_TAGGER, Note, check_factories, fit_components, teachable
+from .components import Note, check_factories, default_factories, fit_components, taught_tasks
 from .saving import check_destination, save_pipeline
 from .splitting import count_sentences, hold_out
 
@@ -27,7 +37,6 @@ _HELD_OUT = 0.05
 _MAX_DOC_LENGTH = 10_000
 _TEACHER_BATCH = 32
 _TIMED_TEACHER_WORDS = 20_000
-_COPIED: list[Any] = ["TAG", "POS", "LEMMA", "ENT_IOB", "ENT_TYPE"]
 
 
 class Distillation(NamedTuple):
@@ -57,57 +66,50 @@ def distill(
     if Path(output).resolve() == pipeline_folder(teacher).resolve():
         raise InputError(f"{output} is the teacher, and would be lost. Give another output.")
     slow = open_pipeline(teacher)
-    reading = {"prefer_text": True, **reading}
-    texts = (doc.text for doc in read_docs(text, slow, max_length=_MAX_DOC_LENGTH, **reading))
-    docs = _first_words(track(_lessons(slow, texts), "Teaching", unit="Docs"), max_words, note)
-    if count_sentences(docs) < 2:
+    reading = {"prefer_text": True, "max_length": _MAX_DOC_LENGTH, **reading}
+    parts = read_tables(text, TableTokenizer(slow.tokenizer), **reading)
+    said = slow.pipe(chain.from_iterable(map(Table.texts, parts)), batch_size=_TEACHER_BATCH)
+    docs = _first_words(track(said, "Teaching", unit="Docs"), max_words, note)
+    table = join_tables(_lessons(docs, SENTENCES.factory in (components or FACTORIES)))
+    if count_sentences(table) < 2:
         raise InputError(f"{text} has too little text to learn from. Give thousands of sentences.")
-    docs, held = hold_out(docs, _HELD_OUT)
+    table, held = hold_out(table, _HELD_OUT)
+    if not components and not taught_tasks(table):
+        raise InputError(
+            f"{teacher} gives no tags, lemmas, noun chunks or entities. Choose another teacher."
+        )
     student = _with_tokenizer_of(slow)
-    factories = components or _student_factories(docs, teacher)
-    fit_components(student, docs, factories=factories, settings=settings, note=note)
+    factories = components or default_factories(table, accurate=True, rules=False)
+    fit_components(student, table, factories=factories, settings=settings, note=note)
     save_pipeline(student, Path(output))
     # The teacher's caches are warm from the training text, so the student reads it too.
-    _words_per_second(student, docs)
+    _words_per_second(student, table)
     speed = _words_per_second(student, held)
-    speed_up = speed / _words_per_second(slow, _first_words(held, _TIMED_TEACHER_WORDS))
-    return Distillation(student, sum(map(len, docs)), score(student, held, raw=True), speed_up)
+    speed_up = speed / _words_per_second(slow, first_documents(held, _TIMED_TEACHER_WORDS))
+    return Distillation(student, len(table), score(student, held, raw=True), speed_up)
 
 
-def _lessons(teacher: Language, texts: Iterable[str]) -> Iterator[Doc]:
-    """What the teacher says, without its tensors, in the sentences that the student will see."""
-    sentencizer = Sentencizer()
-    for said in teacher.pipe(texts, batch_size=_TEACHER_BATCH):
-        doc = sentencizer(unannotated(said, sentences=False))
-        doc.from_array(_COPIED, said.to_array(_COPIED))
-        try:
-            chunks = [(chunk.start, chunk.end, "NP") for chunk in said.noun_chunks]
-        except (ValueError, NotImplementedError):  # it has no parse, or its language no rules
-            pass
-        else:
-            set_chunks(doc, "chunks", *(zip(*chunks) if chunks else ((), (), ())))
-        yield doc
+def _lessons(said: Iterable[Doc], learns_sentences: bool) -> Iterator[Table]:
+    """What the teacher says of the words, in the sentences that the student will see."""
+    reader, sentencizer = DocReader(inf), Sentencizer()
+    for docs in in_batches(said):
+        own = reader.read(docs, ["space", *layer_columns()])
+        columns = dict(own.columns)
+        if not (learns_sentences and all(doc.has_annotation("SENT_START") for doc in docs)):
+            is_first = np.fromiter(chain.from_iterable(sentencizer.predict(docs)), bool)
+            columns["sent_start"] = sentence_starts(len(own), is_first)
+        chunks = read_noun_chunks(docs, own.doc_offsets)
+        yield Table(own.text, own.doc_offsets, columns, spans=chunks)
 
 
-def _first_words(docs: Iterable[Doc], max_words: float, note: Note = lambda _: None) -> list[Doc]:
-    first, n_words = [], 0
+def _first_words(docs: Iterable[Doc], max_words: float, note: Note) -> Iterator[Doc]:
+    n_words = 0
     for doc in docs:
         if n_words >= max_words:
             note(f"Stopped after {n_words:,} words; --max-words takes more.")
             break
-        first.append(doc)
+        yield doc
         n_words += len(doc)
-    return first
-
-
-def _student_factories(docs: Sequence[Doc], teacher: str | Path) -> list[str]:
-    """Only what the teacher does, with the CRF, which follows a teacher best, as the tagger."""
-    factories = [factory for factory in teachable(docs) if factory != "regex_chunker"]
-    if not factories:
-        raise InputError(
-            f"{teacher} gives no tags, lemmas, noun chunks or entities. Choose another teacher."
-        )
-    return ["crf_tagger" if factory == DEFAULT_TAGGER else factory for factory in factories]
 
 
 def _with_tokenizer_of(teacher: Language) -> Language:
@@ -118,10 +120,10 @@ def _with_tokenizer_of(teacher: Language) -> Language:
     return widen_tokenizer_cache(student)
 
 
-def _words_per_second(nlp: Language, docs: Sequence[Doc]) -> float:
-    texts = [doc.text for doc in docs]
+def _words_per_second(nlp: Language, table: Table) -> float:
+    texts = table.texts()
     gc.collect()  # or a search of the whole corpus may fall into one short timing
     start = perf_counter()
     for _ in nlp.pipe(texts):
         pass
-    return sum(map(len, docs)) / (perf_counter() - start)
+    return len(table) / (perf_counter() - start)

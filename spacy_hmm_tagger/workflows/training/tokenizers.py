@@ -1,17 +1,19 @@
 """Gives a pipeline the tokenizer that suits its corpus."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.tokens import Doc
 from spacy.util import get_lang_class, registry
 
+from ...analysis.scores.matching import Alignment
+from ...bridge.tokenizing import TableTokenizer
 from ...errors import InputError
 from ...registry.tokenizers import FAST_TOKENIZER
+from ...text.reshaping import take_documents
+from ...text.table import Table
 from .components import Note
 from .splitting import count_sentences, hold_out
 
@@ -41,18 +43,18 @@ def blank_pipeline(lang: str) -> Language:
     return language.from_config({"nlp": {"tokenizer": FAST}})
 
 
-def choose_tokenizer(nlp: Language, docs: Sequence[Doc], note: Note) -> float:
-    """Give `nlp` a tokenizer learnt from `docs`, if its own is missing or clearly worse.
+def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:
+    """Give `nlp` a tokenizer learnt from a corpus, if its own is missing or clearly worse.
 
-    Returns the F of the chosen tokenizer on words of `docs` that it has not learnt from.
+    Returns the F of the chosen tokenizer on words of the corpus that it has not learnt from.
     """
     is_missing = (
         nlp.config["nlp"]["tokenizer"] == FAST
         and nlp.default_config["nlp"]["tokenizer"] != RULE_BASED
     )
     missing = f"spaCy's tokenizer for '{nlp.lang}' is not installed"
-    kept, held = hold_out(docs, 0.1) if count_sentences(docs) > 1 else (docs, docs)
-    held = held[:_SAMPLE_DOCS]
+    kept, held = hold_out(table, 0.1) if count_sentences(table) > 1 else (table, table)
+    held = take_documents(held, range(held.n_docs)[:_SAMPLE_DOCS])
     own = token_agreement(nlp.tokenizer, held)
     if not is_missing and own > 1 - _CLEARLY_BETTER:
         return own
@@ -66,27 +68,17 @@ def choose_tokenizer(nlp: Language, docs: Sequence[Doc], note: Note) -> float:
         return own
     reason = missing if is_missing else f"F {learnt:.1%} on held-out words, against {own:.1%}"
     note(f"Using a tokenizer learnt from the corpus: {reason}.")
-    nlp.tokenizer = _learn(nlp, docs)
+    nlp.tokenizer = _learn(nlp, table)
     nlp.config["nlp"]["tokenizer"] = dict(LEARNT)
     return learnt
 
 
-def _learn(nlp: Language, docs: Sequence[Doc]) -> Any:
+def _learn(nlp: Language, table: Table) -> Any:
     tokenizer = registry.resolve({"tokenizer": LEARNT})["tokenizer"](nlp)
-    tokenizer.fit(docs)
+    tokenizer.fit(table)
     return tokenizer
 
 
-def token_agreement(tokenizer: Callable[[str], Doc], docs: Sequence[Doc]) -> float:
-    """The F score of the words that `tokenizer` finds in the Docs' texts, against their own."""
-    n_right = n_both = 0
-    for gold in docs:
-        wanted, found = _word_bounds(gold), _word_bounds(tokenizer(gold.text))
-        n_right += len(wanted & found)
-        n_both += len(wanted) + len(found)
-    return 2 * n_right / n_both if n_both else 1.0
-
-
-def _word_bounds(doc: Doc) -> set[tuple[int, int]]:
-    rows = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
-    return {(start, length) for start, length, is_space in rows if not is_space}
+def token_agreement(tokenizer: Any, gold: Table) -> float:
+    """The F score of the words that `tokenizer` finds in a corpus's texts, against its own."""
+    return Alignment(gold, TableTokenizer(tokenizer)(gold.texts())).token_scores()["f"]

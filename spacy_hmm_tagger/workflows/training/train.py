@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
-from ...analysis.scores import score
 from ...errors import InputError
 from ...models.classifiers.gold import true_labels
 from ...pipeline.classifier import TextClassifier
+from ...text.layers import annotated_docs
+from ...text.table import Table
 from ..gold import read_gold
-from .components import Note, check_factories, fit_components, has_gold_words
+from .components import Note, check_factories, fit_components, held_out_scores
 from .saving import check_destination, save_pipeline
 from .splitting import hold_out
 from .tokenizers import blank_pipeline, choose_tokenizer, token_agreement
@@ -23,7 +23,7 @@ class Training(NamedTuple):
     """A trained pipeline, and how well it does.
 
     token_f: the tokenizer's agreement with the corpus's words; None if the corpus is raw texts.
-    scores: on the held-out Docs' gold tokens, under spaCy's keys; empty if none were held out.
+    scores: on the held-out gold tokens, under spaCy's keys; empty if none were held out.
     labels: for each classifier, the number of training texts that have each of its labels.
     n_unlabelled: the training texts that no classifier could use.
     """
@@ -55,25 +55,25 @@ def train(
     check_factories(components)
     check_destination(Path(output))
     nlp = blank_pipeline(lang)
-    held = [] if dev is None else read_gold(dev, nlp, reading, label_groups)
-    docs = read_gold(corpus, nlp, reading, label_groups)
+    held = None if dev is None else read_gold(dev, nlp, reading, label_groups)
+    table = read_gold(corpus, nlp, reading, label_groups)
     if holdout is not None:
-        docs, held = hold_out(docs, holdout)
-    token_f = choose_tokenizer(nlp, docs, note) if has_gold_words(docs) else None
+        table, held = hold_out(table, holdout)
+    token_f = choose_tokenizer(nlp, table, note) if annotated_docs(table).any() else None
     fit_components(
-        nlp, docs, factories=components, settings=settings, label_groups=label_groups, note=note
+        nlp, table, factories=components, settings=settings, label_groups=label_groups, note=note
     )
     # Before scoring, so that a bad dev corpus cannot cost the user a long training.
     save_pipeline(nlp, Path(output))
-    if held and token_f is not None:
+    if held is not None and token_f is not None:
         token_f = token_agreement(nlp.tokenizer, held)
-    scores, labels = score(nlp, held) if held else {}, _count_labels(nlp, docs)
-    n_unlabelled = sum(not doc.cats for doc in docs) if labels else 0
-    return Training(nlp, sum(map(len, docs)), token_f, scores, labels, n_unlabelled)
+    scores, labels = {} if held is None else held_out_scores(nlp, held), _count_labels(nlp, table)
+    n_unlabelled = sum(not cats for cats in table.cats) if labels else 0
+    return Training(nlp, len(table), token_f, scores, labels, n_unlabelled)
 
 
-def _count_labels(nlp: Language, docs: Sequence[Doc]) -> dict[str, Counter[str]]:
-    counts = Counter(label for doc in docs for label in true_labels(doc.cats, None))
+def _count_labels(nlp: Language, table: Table) -> dict[str, Counter[str]]:
+    counts = Counter(label for cats in table.cats for label in true_labels(cats, None))
     return {
         name: Counter({label: counts[label] for label in component.labels})
         for name, component in nlp.pipeline
