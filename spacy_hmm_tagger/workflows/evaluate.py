@@ -80,9 +80,7 @@ def _keep_comparable(evaluation: Evaluation, nlp: Language, corpus: str | Path) 
         if message := label_mismatch(task, nlp):
             del evaluation.tasks[task.key]
             evaluation.notes.append(f"{message} {task.title} are not scored.")
-    if all(task.layer.kind == "sentences" for task in evaluation.tasks.values()) and (
-        evaluation.notes or not evaluation.tasks
-    ):
+    if not evaluation.tasks:
         cause = " ".join(evaluation.notes) or "The model predicts nothing that the corpus has."
         raise InputError(
             f"Cannot score {evaluation.name} on {corpus}. {cause} "

@@ -240,3 +240,53 @@ def test_another_tag_set_is_named_and_not_scored(english, tmp_path, data):
 
 def test_no_docs_have_no_scores(english):
     assert score(english, []) == {}
+
+
+def test_a_bundle_of_features_is_right_as_a_whole_and_in_any_order():
+    def act(doc, _):
+        for token, features in zip(doc, ["Number=Sing|Case=Nom", "Case=Nom", "_", "A=B"]):
+            token.set_morph(features)
+
+    nlp = scripted(act)
+    both = "Case=Nom|Number=Sing"
+    gold = Doc(nlp.vocab, list("abcde"), morphs=[both, both, "_", "_", "_"])
+    assert score(nlp, [gold])["morph_acc"] == 3 / 5
+
+
+def treebank(tmp_path, *sentences):
+    """Each sentence is its comments, and the MISC of its full stop."""
+    rows = "1\tGo\t_\tVERB\t_\t_\t_\t_\t_\tSpaceAfter=No\n2\t.\t_\tPUNCT\t_\t_\t_\t_\t_\t"
+    (tmp_path / "a.conllu").write_text("".join(f"{c}{rows}{misc}\n\n" for c, misc in sentences))
+    return tmp_path / "a.conllu"
+
+
+@pytest.mark.parametrize(
+    ("sentences", "texts"),
+    [
+        ([("", "_")] * 25, [" ".join(["Go."] * 25)]),
+        ([("", "SpaceAfter=No")] * 25, ["Go." * 25]),
+        ([("", r"SpacesAfter=\n\n")] * 2, ["Go. Go."]),
+        ([*[("", "_")] * 10, ("# newpar\n", "_")], [" ".join(["Go."] * 10) + "\n\nGo."]),
+        (
+            [("# newdoc\n# newpar\n", "_"), ("# newpar id = 2\n", "_"), ("# newdoc\n", "_")],
+            ["Go.\n\nGo.", "Go."],
+        ),
+    ],
+)
+def test_the_raw_text_of_a_treebank_breaks_only_where_it_says(tmp_path, sentences, texts):
+    seen = []
+    nlp = scripted(lambda doc, _: seen.append(doc.text))
+    score(nlp, read_docs(treebank(tmp_path, *sentences), nlp), raw=True)
+    assert seen == texts
+
+
+def test_sentences_are_scored_only_from_raw_text():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    words, starts = ["Go", ".", "Stop", "Wait", "!"], [True, False, True, True, False]
+    gold = Doc(nlp.vocab, words, sent_starts=starts)
+    assert score(nlp, [gold]) == {}
+    evaluation = assess(nlp, [gold], raw=True)
+    assert [evaluation.scores[f"sents_{key}"] for key in "prf"] == [1 / 2, 1 / 3, 2 / 5]
+    (missed,) = findings.details(evaluation, 5)
+    assert list(map(str, *missed.rows)) == ["Stop", "1", "[Stop]"]

@@ -29,8 +29,9 @@ def label_mismatch(task: Outcomes, nlp: Language) -> str | None:
         differs = gold_share == given_share == 1
     if not differs:
         return None
+    kind = "tag" if task.layer.kind == "words" else "label"
     return (
-        f"The corpus has another {'tag' if task.layer.kind == 'words' else 'label'} set than the model: "
+        f"The corpus has another {kind} set than the model: "
         f"{gold_share:.0%} of its {task.title.lower()} are unknown to the model "
         f"({_commonest(only_gold)}), which gives others ({_commonest(only_given)})."
     )
