@@ -3,7 +3,6 @@
 import json
 
 import catalogue
-import numpy as np
 import pytest
 import spacy
 from spacy.language import Language
@@ -17,6 +16,14 @@ from spacy_hmm_tagger.registry import rows
 from spacy_hmm_tagger.text.strings import Column, annotation_strings
 from spacy_hmm_tagger.text.table import Annotation
 from spacy_hmm_tagger.workflows.training.distill import distill
+
+SENTENCE = """\
+1	The	the	DET	DT	_	2	det	_	_
+2	owl	owl	NOUN	NN	_	3	nsubj	_	_
+3	hunts	hunt	VERB	VBZ	_	0	root	_	SpaceAfter=No
+4	.	.	PUNCT	.	_	3	punct	_	_
+
+"""
 
 
 class Labeller(TableComponent):
@@ -46,16 +53,18 @@ def toy_task(monkeypatch):
     yield task
     tasks.TASKS.remove(task)
     for name in ("toy", "spacy_hmm_tagger_toy"):
-        for registered in (rows.FACTORIES, rows.TASK_OF, Language.factories):
+        for registered in (rows.FACTORIES, rows.TASK_OF):
             registered.pop(name, None)
 
 
-def test_every_command_takes_up_a_new_row(toy_task, sample, tmp_path, capsys, monkeypatch):
+def test_every_command_takes_up_a_new_row(toy_task, tmp_path, capsys, monkeypatch):
     def run(*arguments):
-        assert not main([*map(str, arguments)])
+        with pytest.raises(SystemExit, match="0"):
+            main([*map(str, arguments)])
         return capsys.readouterr().out
 
-    corpus, report = sample / "dev.conllu", tmp_path / "report.html"
+    corpus, report = tmp_path / "owls.conllu", tmp_path / "report.html"
+    corpus.write_text(SENTENCE * 20)
     said = run("train", corpus, tmp_path / "all", "--lang", "en", "--holdout", "5")
     assert said.index("hmm_tagger") < said.index("toy") < said.index("lookup_lemmatizer")
     assert "Relations" in said
@@ -65,8 +74,7 @@ def test_every_command_takes_up_a_new_row(toy_task, sample, tmp_path, capsys, mo
     scores = json.loads(run("evaluate", tmp_path / "all", corpus, "--json", "--report", report))
     nlp = spacy.load(tmp_path / "all")
     docs = list(read_docs(corpus, nlp))
-    share = np.mean([(t.tag_, t.dep_) == ("DT", "det") for doc in docs for t in doc])
-    assert scores["dep_acc"] == pytest.approx(share, abs=0.01)
+    assert scores["dep_acc"] == 1 / 4
     assert "Relations: commonest errors" in report.read_text("utf-8")
     assert nlp.evaluate([Example(unannotated(d), d) for d in docs])["dep_acc"] == scores["dep_acc"]
     assert nlp.get_pipe_meta("toy").assigns == ["token.dep"]

@@ -100,7 +100,8 @@ def test_two_classifiers_keep_to_their_own_labels_and_scores(factory):
     assert doc.cats["hotel"] + doc.cats["film"] == pytest.approx(1)
     result = scores(nlp, {"great film": "bad film", "awful room": "good hotel", "plot": "bad"})
     assert result["mood_macro_f"] < 0.5
-    assert result["topic_macro_f"] == result["cats_macro_f"] == 1
+    assert result["topic_macro_f"] == 1
+    assert result["cats_score"] == pytest.approx((result["mood_macro_f"] + 1) / 2)
 
 
 @each_factory
