@@ -4,7 +4,17 @@ Every `spacy.blank` and `spacy.load` imports it, so a factory imports its compon
 when it is called, and a model is imported when a config names it.
 """
 
-from . import classifiers, grammars, lemmatizers, names, readers, span_finders, taggers, tokenizers
+from . import (
+    classifiers,
+    grammars,
+    lemmatizers,
+    names,
+    readers,
+    senters,
+    span_finders,
+    taggers,
+    tokenizers,
+)
 
 __all__ = [
     "classifiers",
@@ -12,6 +22,7 @@ __all__ = [
     "lemmatizers",
     "names",
     "readers",
+    "senters",
     "span_finders",
     "taggers",
     "tokenizers",

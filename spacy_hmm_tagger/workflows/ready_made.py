@@ -9,7 +9,7 @@ from spacy.tokenizer import Tokenizer
 from ..errors import InputError
 from ..models.pretrained import BUNDLED
 from ..registry.short_names import full_name
-from ..registry.tokenizers import FAST_TOKENIZER
+from ..registry.tokenizers import OUR_TOKENIZER
 
 # spaCy's tokenizer remembers 10,000 strings, and runs its regular expressions on all others.
 _TOKENIZER_CACHE_SIZE = 500_000
@@ -22,7 +22,7 @@ def load(language: str) -> Language:
             f"No pipeline is bundled for {language!r}, only for 'en'. "
             "Make one with `spacy-hmm-tagger train`, and open it with `spacy.load`."
         )
-    nlp = spacy.blank(language, config={"nlp": {"tokenizer": {"@tokenizers": FAST_TOKENIZER}}})
+    nlp = spacy.blank(language, config={"nlp": {"tokenizer": OUR_TOKENIZER}})
     nlp.add_pipe("sentencizer")
     for factory in ("hmm_tagger", "lookup_lemmatizer"):
         nlp.add_pipe(full_name(factory), factory, config={"pretrained": language})

@@ -18,6 +18,7 @@ from spacy.vocab import Vocab
 
 import spacy_hmm_tagger
 from spacy_hmm_tagger.pipeline.fast_tokenizer import FastTokenizer
+from spacy_hmm_tagger.registry.tokenizers import OUR_TOKENIZER
 from spacy_hmm_tagger.text import token_cache, token_rules
 
 FAST = {"nlp": {"tokenizer": {"@tokenizers": "spacy_hmm_tagger.FastTokenizer.v1"}}}
@@ -232,3 +233,17 @@ def test_the_bundled_pipeline_uses_it(tmp_path):
     nlp.max_length = 5
     with pytest.raises(ValueError, match="E088"):
         nlp(TEXT)
+
+
+@pytest.mark.parametrize("emoji", ["😡", "🥲", "❤️", "👍🏽", "🇮🇹", "👨‍👩‍👧‍👦", "1️⃣", "🏳️‍🌈", "☝🏿"])
+def test_an_emoji_stays_whole_wherever_it_stands(emoji):
+    nlp = spacy.blank("en", config={"nlp": {"tokenizer": OUR_TOKENIZER}})
+    nlp.tokenizer.from_bytes(nlp.tokenizer.to_bytes())
+    found = [
+        token.text
+        for token in nlp(f"{emoji} dog{emoji} {emoji}cat a{emoji}b ({emoji}{emoji}{emoji})!")
+    ]
+    assert (
+        " ".join(found)
+        == f"{emoji} dog {emoji} {emoji} cat a {emoji} b ( {emoji} {emoji} {emoji} ) !"
+    )

@@ -11,7 +11,7 @@ import numpy as np
 from ...features.extractor import Extractor
 from ...grids import Figure, Grid
 from ...text.sentences import Sentences
-from ...text.strings import Column
+from ...text.strings import Column, Strings
 from ..explaining.choices import LOG_ODDS_NOTE, strongest
 from ..tagging import Choice, Label, Reasons
 
@@ -103,6 +103,7 @@ def _probes(model: Weighted, tags: Sequence[Label]) -> Sentences:
     annotations = {
         name: Column.of(column).take(drawn) for name, column in zip(("tag", "pos"), columns)
     }
+    annotations["gap"] = Column(Strings(["space"]), np.zeros(len(ids), np.int32))
     return Sentences(words, ids, offsets, annotations)
 
 

@@ -11,14 +11,13 @@ from spacy.util import get_lang_class, registry
 from ...analysis.scores.matching import Alignment
 from ...bridge.tokenizing import TableTokenizer
 from ...errors import InputError
-from ...registry.tokenizers import FAST_TOKENIZER
+from ...registry.tokenizers import OUR_TOKENIZER
 from ...text.reshaping import take_documents
 from ...text.table import Table
 from .components import Note
 from .splitting import count_sentences, hold_out
 
 RULE_BASED = {"@tokenizers": "spacy.Tokenizer.v1"}
-FAST = {"@tokenizers": FAST_TOKENIZER}
 LEARNT = {"@tokenizers": "spacy_hmm_tagger.LearntTokenizer.v1"}
 
 # The lead in F that makes up for leaving the tokenizer that users of the language know.
@@ -40,7 +39,7 @@ def blank_pipeline(lang: str) -> Language:
     if language.default_config["nlp"]["tokenizer"] != RULE_BASED:
         with suppress(ImportError):
             return spacy.blank(lang)
-    return language.from_config({"nlp": {"tokenizer": FAST}})
+    return language.from_config({"nlp": {"tokenizer": OUR_TOKENIZER}})
 
 
 def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:
@@ -49,7 +48,7 @@ def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:
     Returns the F of the chosen tokenizer on words of the corpus that it has not learnt from.
     """
     is_missing = (
-        nlp.config["nlp"]["tokenizer"] == FAST
+        nlp.config["nlp"]["tokenizer"] == OUR_TOKENIZER
         and nlp.default_config["nlp"]["tokenizer"] != RULE_BASED
     )
     missing = f"spaCy's tokenizer for '{nlp.lang}' is not installed"

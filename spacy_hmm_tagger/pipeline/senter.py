@@ -1,0 +1,68 @@
+"""The component that finds sentences."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from spacy.vocab import Vocab
+
+from ..errors import InputError, check_flag
+from ..features.paragraphs import Paragraphs
+from ..grids import Grid
+from ..models.linear.explaining import HeaviestFeatures
+from ..models.senter import GapClassifier, GapModel
+from ..models.tagging import Detail
+from ..text.sentences import YES
+from ..text.table import Annotation, Table, sentence_starts
+from .base import LearningComponent, Scorer, keeping_existing
+
+
+class Senter(LearningComponent[GapModel]):
+    """Sets `token.is_sent_start`.
+
+    overwrite: when false, what the Doc already says of a token stays.
+    """
+
+    trainer: GapClassifier
+    reads = ("space",)
+    learns_from = ("space", "pos")
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        trainer: GapClassifier,
+        *,
+        pretrained: str | None = None,
+        overwrite: bool = False,
+        scorer: Scorer | None = None,
+    ) -> None:
+        super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
+        check_flag("overwrite", overwrite)
+        self._overwrite = overwrite
+
+    def _learn(self, table: Table) -> GapModel:
+        marks = table.column("sent_start").ids
+        text = Paragraphs(table)
+        gold = np.where(marks[text.rows] != 0, -1, 0)
+        # A start on a quotation mark or on whitespace belongs to the next word.
+        starts = text.rows.searchsorted((marks == YES).nonzero()[0])
+        gold[starts[starts < len(gold)]] = 1
+        if not ((gold > 0) & (text.ruled == 0)).any():
+            raise InputError(
+                f"'{self.name}' found no sentences to learn from. Give it Docs of several "
+                "sentences each, with `is_sent_start` set, such as those of a CoNLL-U file."
+            )
+        return self.trainer.fit(text, gold, table.column("pos").take(text.rows))
+
+    def annotate(self, table: Table) -> Annotation:
+        text = Paragraphs(table)
+        columns = {
+            "sent_start": sentence_starts(len(table), text.first_tokens(self.learnt.predict(text)))
+        }
+        return Annotation(columns if self._overwrite else keeping_existing(table, columns))
+
+    def explain_model(self, detail: Detail) -> Iterable[Grid]:
+        return HeaviestFeatures(self.learnt).grids(detail.n_rows)
+
+    def explain_table(self, table: Table, n_rows: int) -> Iterable[Grid]:
+        return [self.learnt.explain(Paragraphs(table))]
