@@ -35,7 +35,7 @@ class Labeller(TableComponent):
         self.by_tag = dict(zip(table.column("tag").values(), table.column("dep").values()))
 
     def annotate(self, table):
-        labels = (self.by_tag.get(tag, "dep") for tag in table.column("tag").values())
+        labels = (self.by_tag.get(tag, "det") for tag in table.column("tag").values())
         return Annotation({"dep": Column.of(labels, annotation_strings())})
 
 
@@ -70,7 +70,7 @@ def test_every_command_takes_up_a_new_row(toy_task, tmp_path, capsys, monkeypatc
     assert "Relations" in said
     assert "Relations" in run("crossval", corpus, "-c", "toy", "--folds", "2")
 
-    monkeypatch.setattr(Labeller, "by_tag", {"DT": "det"}, raising=False)  # it saves nothing
+    monkeypatch.setattr(Labeller, "by_tag", {}, raising=False)  # it saves nothing
     scores = json.loads(run("evaluate", tmp_path / "all", corpus, "--json", "--report", report))
     nlp = spacy.load(tmp_path / "all")
     docs = list(read_docs(corpus, nlp))

@@ -136,7 +136,7 @@ def category_scores(tasks: list[Outcomes]) -> dict[str, Any]:
         by_key[task.key] += [(name, (0, 0, 0)) for name in task.labels[1:] if name not in counted]
     if tasks:
         by_key[_POOLED.key] = list(chain.from_iterable(by_key.values()))
-    scores = {}
+    scores: dict[str, Any] = {}
     for key, counts in by_key.items():
         per_label = [(label, prf(*numbers)) for label, numbers in counts]
         macro = {name: fmean(figures[name] for _, figures in per_label) for name in "prf"}
