@@ -10,12 +10,11 @@ from spacy.attrs import ENT_IOB, IDX, LEMMA, LENGTH, POS, TAG
 from spacy.tokens import Doc, Span
 
 from ..bridge.chunks import get_chunks
-from ..corpora.pieces import CHUNKS_KEY, Phrase
 from ..features.table import StringTable
 from ..grids import Excerpt
 from ..pipeline.batch import Batch, Batcher, in_batches, join_sentences
 from ..text.sentences import Sentences
-from ..text.spans import RELATIONS_KEY
+from ..text.spans import CHUNKS_KEY, RELATIONS_KEY, Phrase
 
 WORD_ATTRS = {"tag": TAG, "pos": POS, "lemma": LEMMA}
 CHUNKS, ENTS = f"spans_{CHUNKS_KEY}", "ents"

@@ -9,9 +9,8 @@ from spacy.attrs import IDX, LENGTH
 from spacy.parts_of_speech import NAMES
 from spacy.tokens import Doc, Span, Token
 
-from ..grammar.heads import head_index
+from ..grammar.heads import head_index, pos_by_tags
 from ..grammar.languages import head_side
-from ..text.tagsets import builtin_tag_map
 
 
 def head_of(span: Span, head: str | None) -> Token:
@@ -21,8 +20,7 @@ def head_of(span: Span, head: str | None) -> Token:
         return Span(doc, span.start, span.end).root
     pos = [token.pos_ for token in tokens]
     if not any(pos):
-        pos_by_tag = builtin_tag_map({token.tag_ for token in tokens if not token.is_space})
-        pos = ["SPACE" if token.is_space else pos_by_tag.get(token.tag_, "") for token in tokens]
+        pos = pos_by_tags([token.text for token in tokens], [token.tag_ for token in tokens])
     return tokens[head_index(pos, span.label_, head or head_side(doc.lang_), doc.lang_)]
 
 

@@ -1,6 +1,5 @@
 """The `tag` command."""
 
-import logging
 from typing import Annotated
 
 from typer import Argument, Option
@@ -51,7 +50,10 @@ def command(
 
     import_numba()  # once, for the workers too
     if scheduler:
-        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one message
+        # Dask logs tracebacks for what we report in one message, so show our own notes alone.
+        handler = logging.StreamHandler()
+        handler.addFilter(logging.Filter(__name__.partition(".")[0]))
+        logging.basicConfig(format="%(message)s", handlers=[handler])
     outcome = annotate(
         source,
         output,

@@ -1,42 +1,24 @@
 """Corpus readers and writers.
 
-Reading has three steps. A file is cut into `Piece`s, which are cheap and picklable; each record of
-a piece is parsed into plain lists; and those become a Doc. Only the last step and the writers need
-spaCy, so the public names load on first use.
+A file is cut into `Piece`s, which are cheap and picklable; each record of a piece is parsed into
+plain lists; and those become a table, which is also what writers take. Only Docs need spaCy, so the
+public names load on first use.
 """
 
-from importlib import import_module
-from typing import Any
+from ..lazy import lazy_names
 
-_HOMES = {
-    "READ_FORMATS": "guessing",
-    "WRITE_FORMATS": "guessing",
-    "Piece": "pieces",
-    "Rendered": "output",
-    "Sentence": "sentences",
-    "TableReader": "tables",
-    "corpus_files": "files",
-    "corpus_format": "reading",
-    "corpus_root": "files",
-    "doc_to_dict": "formats.jsonl_writer",
-    "open_output": "output",
-    "output_format": "guessing",
-    "piece_docs": "spacy_docs",
-    "read_docs": "spacy_docs",
-    "read_files": "reading",
-    "read_pieces": "reading",
-    "read_sentences": "sentences",
-    "read_table": "tables",
-    "read_tables": "tables",
-    "render": "output",
-    "unannotated": "spacy_docs",
-    "write_docs": "output",
-}
-
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__all__, __getattr__ = lazy_names(
+    __name__,
+    {
+        "files": "corpus_files corpus_root",
+        "formats": "READ_FORMATS WRITE_FORMATS",
+        "guessing": "output_format",
+        "joining": "Rendered",
+        "output": "open_output render_table",
+        "pieces": "Piece",
+        "reading": "corpus_format read_files read_pieces",
+        "sentences": "Sentence read_sentences",
+        "spacy_docs": "doc_to_dict piece_docs read_docs render unannotated write_docs",
+        "tables": "TableReader read_table read_tables",
+    },
+)

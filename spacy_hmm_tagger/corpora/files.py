@@ -132,10 +132,13 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 class Source:
-    """The text of one file, read once. Its start can be looked at first."""
+    """The text of one file, read once. Its start can be looked at first.
 
-    def __init__(self, path: Path, encoding: str) -> None:
-        self.path = path
+    root: the folder of the corpus that it is part of.
+    """
+
+    def __init__(self, path: Path, encoding: str, root: Path = Path()) -> None:
+        self.path, self.root = path, root
         self.name = display_name(path)
         self._encoding = encoding
         # Without a byte order mark; known once the start has been read.

@@ -1,4 +1,4 @@
-"""The formats' names, and which of them a file has."""
+"""Which format a file has, by its name or its first lines."""
 
 import json
 import logging
@@ -9,17 +9,18 @@ from pathlib import Path
 from ..errors import InputError, check_choice
 from .files import PathLike, Source, extension
 from .foreign import check_writable
+from .formats import FORMATS, WRITE_FORMATS
 from .formats.iob import find_header, is_span_column, sample_rows
 from .formats.rows import TEXT_NAMES, fold
 from .formats.tagged import is_paired
 from .labels import TAG_CODE, has_known_tags
 from .options import Options
 
-READ_FORMATS = ("conllu", "tagged", "pairs", "iob", "csv", "jsonl", "folders", "text", "spacy")
-WRITE_FORMATS = ("conllu", "tagged", "pairs", "iob", "jsonl", "csv", "tsv", "chunks", "spacy")
-
-_ALIASES = {".iob2": "iob", ".bio": "iob", ".ndjson": "jsonl", ".json": "jsonl"}
-_BY_EXTENSION = {f".{name}": name for name in WRITE_FORMATS} | _ALIASES
+_BY_EXTENSION = {
+    suffix: name
+    for name in WRITE_FORMATS
+    for suffix in (f".{name}", *FORMATS[name].other_extensions)
+}
 
 _CSV_HEADER = re.compile(
     r'(?i)("?\w*"?[,;\t])*"?(text"?[,;\t]"?label|label"?[,;\t]"?text)"?([,;\t]|$)'

@@ -1,172 +1,139 @@
-"""The words of a batch of Docs as arrays of strings, which one `join` turns into text."""
+"""Text as columns of UTF-8 cells, which writers join into rows with no loop in Python."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from itertools import chain
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
-from spacy.tokens import Doc
 
-from ..bridge.chunks import chunker_keys, get_chunks
-from ..features.table import StringTable
-from ..pipeline.batch import Batcher
-from ..text.cache import PerWord
-from ..text.spans import BEGIN, INSIDE, UNKNOWN
-from .pieces import CHUNKS_KEY
-
-_ATTRS = [SPACY, LEMMA, POS, TAG, MORPH, HEAD, DEP, ENT_IOB, ENT_TYPE]
-_MAX_CACHED = 30_000  # rare words are cheap to spell again
-_SMALL = 4096
+from .. import kernels
+from ..text.cache import RaggedPerWord
+from ..text.table import Table
 
 Spelling = Callable[[str], str]
-"""How a format writes a value. It is called once per distinct value, so it must be a constant."""
+"""How a format writes a value. Its results are cached under it, so it must be a constant."""
 
 
-def strings(values: Sequence[str]) -> np.ndarray:
-    return np.array(values, object)
+class Rendered(NamedTuple):
+    """Some documents in an output format. Only spreadsheets have a header, written once."""
+
+    header: bytes
+    body: bytes
 
 
-def join(columns: Sequence[np.ndarray | str], n_rows: int) -> str:
-    """The text of all rows. A column is an array of strings, or one string for every row."""
-    cells = np.empty((n_rows, len(columns)), object)
-    for i, column in enumerate(columns):
-        cells[:, i] = column
-    return "".join(cells.ravel().tolist())
+def encode(text: str) -> bytes:
+    """UTF-8, also for a file's name that holds bytes which are no text."""
+    return text.encode(errors="backslashreplace")
 
 
-def chunks_key(doc: Doc) -> str | None:
-    """The span group to write as chunks: a chunker's before any other, and "chunks" if it can."""
-    keys = chunker_keys(doc)
-    if keys and CHUNKS_KEY not in keys:
-        return keys[-1]
-    return CHUNKS_KEY if CHUNKS_KEY in doc.spans else None
+class Cells(NamedTuple):
+    """A column of text, in which cell i is the string ids[i], and lies in the row rows[i].
 
-
-class Numerals:
-    """Spells an array of whole numbers from 0, each after `prefix`. Small ones are looked up."""
-
-    def __init__(self, prefix: str = "") -> None:
-        self._prefix = prefix
-
-    @cached_property
-    def _small(self) -> np.ndarray:
-        return self._spell(range(_SMALL))
-
-    def _spell(self, values: Iterable[int]) -> np.ndarray:
-        return strings([f"{self._prefix}{value}" for value in values])
-
-    def __call__(self, values: np.ndarray) -> np.ndarray:
-        spelt, is_large = self._small.take(values, mode="clip"), values >= _SMALL
-        spelt[is_large] = self._spell(values[is_large].tolist())
-        return spelt
-
-
-class _Caches(threading.local):
-    """What is remembered between batches. It is bounded, and never shows in the output."""
-
-    def __init__(self) -> None:
-        self.batcher = Batcher(_ATTRS, max_words=_MAX_CACHED)
-        self.tables: dict[int, StringTable] = {}
-        self.spellings: dict[tuple[int, Spelling], PerWord] = {}
-
-
-_caches = _Caches()
-
-
-class Words:
-    """The tokens that are not whitespace, of Docs that share a Vocab.
-
-    offsets: the sentences' bounds, in words.
-    doc_offsets: the Docs' bounds, in words.
+    String s is data[offsets[s]:offsets[s + 1]]. Without `rows`, cell i lies in row i.
     """
 
-    def __init__(self, docs: Sequence[Doc]) -> None:
-        self.docs = docs
-        self.batch = _caches.batcher(docs)
-        self.offsets = self.batch.sentences.offsets
-        self.doc_offsets = np.searchsorted(self.batch.positions, self.batch.doc_offsets)
+    offsets: np.ndarray
+    data: np.ndarray
+    ids: np.ndarray
+    rows: np.ndarray | None = None
 
-    def __len__(self) -> int:
-        return len(self.batch.positions)
+    @classmethod
+    def of(cls, strings: Iterable[str], ids: np.ndarray | None = None) -> "Cells":
+        """A cell for each string, or for each of some indices into them."""
+        cells = _in_order(*_packed(strings))
+        return cells if ids is None else cells.take(ids)
 
-    @cached_property
-    def doc_of_word(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.docs)), np.diff(self.doc_offsets))
+    def take(self, which: np.ndarray) -> "Cells":
+        """The cells that an array of indices picks."""
+        return Cells(self.offsets, self.data, self.ids.take(which))
 
-    def has(self, attr: int) -> bool:
-        return bool(self.batch.column(attr).any())
+    def at(self, rows: np.ndarray) -> "Cells":
+        """These cells in other rows, one for each."""
+        return self._replace(rows=rows)
 
-    def spell(self, attr: int, spelling: Spelling = str) -> np.ndarray:
-        """One attribute of each word, as strings."""
-        if attr == ORTH:
-            ids, values = self.batch.sentences.ids, self.batch.sentences.words
-        else:
-            if attr not in _caches.tables:
-                _caches.tables[attr] = StringTable(_MAX_CACHED)
-            ids = self.batch.index(attr, _caches.tables[attr])
-            values = _caches.tables[attr].strings
-        if (attr, spelling) not in _caches.spellings:
-            cache = PerWord(lambda new: strings(list(map(spelling, new))))
-            _caches.spellings[attr, spelling] = cache
-        return _caches.spellings[attr, spelling](values)[ids]
+    def where(self, is_kept: np.ndarray) -> "Cells":
+        """Some cells, in the rows that they have."""
+        rows = is_kept.nonzero()[0]
+        return self.take(rows).at(rows)
 
-    def tags(self, spelling: Spelling) -> np.ndarray:
-        """`tag_` or, in a Doc that has none, `pos_`."""
-        n_tags = np.bincount(self.doc_of_word, self.batch.column(TAG) != 0, len(self.docs))
-        tags = self.spell(TAG, spelling)
-        if n_tags.all():
-            return tags
-        return np.where(n_tags[self.doc_of_word] > 0, tags, self.spell(POS, spelling))
+    def lengths(self) -> np.ndarray:
+        """The number of bytes in each cell."""
+        return self.offsets.take(self.ids + 1) - self.offsets.take(self.ids)
 
-    def entities(self, spelling: Spelling) -> np.ndarray:
-        """Each word's IOB2 label; `spelling` gets "" for a word that is not annotated."""
-        iob = self.batch.column(ENT_IOB)
-        labels = strings([spelling("O"), spelling("")])[(iob == UNKNOWN).astype(np.intp)]
-        inside = np.flatnonzero((self.batch.column(ENT_TYPE) != 0) & np.isin(iob, (BEGIN, INSIDE)))
-        prefixes = strings(["I-", "B-"])[(iob[inside] == BEGIN).astype(np.intp)]
-        found = (prefixes + self.spell(ENT_TYPE)[inside]).tolist()
-        spelt = {label: spelling(label) for label in set(found)}
-        labels[inside] = list(map(spelt.__getitem__, found))
-        return labels
+    def merged(self, bounds: np.ndarray) -> "Cells":
+        """Of what `join` gave, a cell for each run of rows bounds[i]:bounds[i + 1]."""
+        return _in_order(self.offsets.take(bounds), self.data)
 
-    def chunk_layers(self, spelling: Spelling) -> tuple[list[np.ndarray], np.ndarray]:
-        """Each word's IOB2 label in each layer of chunks, outermost first, and who has chunks.
-
-        There is at least one layer. The second result says for each word whether its Doc has the
-        span group.
-        """
-        keys = list(map(chunks_key, self.docs))
-        groups = [get_chunks(doc, key) if key else [] for doc, key in zip(self.docs, keys)]
-        flat = list(chain.from_iterable(chain.from_iterable(groups)))
-        shifts = np.repeat(self.batch.doc_offsets[:-1], list(map(len, groups)))
-        starts, ends = (
-            np.searchsorted(self.batch.positions, np.array(flat[i::3], np.int64) + shifts)
-            for i in (0, 1)
-        )
-        numbers = {label: 2 * i + 1 for i, label in enumerate(dict.fromkeys(flat[2::3]))}
-        codes = np.fromiter(map(numbers.__getitem__, flat[2::3]), np.int64, len(starts))
-        names = ["O", *(f"{prefix}-{label}" for label in numbers for prefix in "IB")]
-        spelt = strings(list(map(spelling, names)))
-        layers = [spelt[layer] for layer in _layers(starts, ends, codes, len(self))]
-        return layers, np.array(list(map(bool, keys)))[self.doc_of_word]
+    def strings(self) -> list[str]:
+        """The text of each cell that `join` or `merged` gave."""
+        data = self.data.tobytes()
+        return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]
 
 
-def _layers(
-    starts: np.ndarray, ends: np.ndarray, codes: np.ndarray, n_words: int
-) -> list[np.ndarray]:
-    """Peel off spans that do not overlap. Words get their span's code, and its first one more."""
-    left = np.lexsort((-ends, starts))
-    left = left[starts[left] < ends[left]]
-    layers: list[np.ndarray] = []
-    while len(left) or not layers:
-        is_free = np.ones(len(left), bool)
-        is_free[1:] = starts[left[1:]] >= np.maximum.accumulate(ends[left])[:-1]
-        taken, left = left[is_free], left[~is_free]
-        steps = np.zeros(n_words + 1, np.int64)
-        steps[starts[taken]] += codes[taken]
-        steps[ends[taken]] -= codes[taken]
-        layers.append(np.cumsum(steps[:-1]))
-        layers[-1][starts[taken]] += 1
-    return layers
+def _packed(strings: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+    encoded = list(map(encode, strings))
+    offsets = np.fromiter([0, *map(len, encoded)], np.int64).cumsum()
+    return offsets, np.frombuffer(bytearray().join(encoded), np.uint8)
+
+
+def _in_order(offsets: np.ndarray, data: np.ndarray) -> Cells:
+    return Cells(offsets, data, np.arange(len(offsets) - 1, dtype=np.int32))
+
+
+def only(text: str, is_chosen: np.ndarray) -> Cells:
+    """One string, in the rows that a mask picks."""
+    rows = is_chosen.nonzero()[0]
+    return Cells(*_packed([text]), np.zeros(len(rows), np.int32), rows)
+
+
+def numerals(values: np.ndarray) -> Cells:
+    """Whole numbers from 0, int64."""
+    data, offsets = kernels.joining.decimals(values)
+    return _in_order(offsets, data)
+
+
+def join(columns: Sequence[Cells | str], n_rows: int) -> Cells:
+    """A cell for each row, of all that the columns have for it. A string goes in every row."""
+    every_row, zeros = np.arange(n_rows), np.zeros(n_rows, np.int32)
+    parts = [Cells(*_packed([x]), zeros) if isinstance(x, str) else x for x in columns]
+    rows = [every_row if part.rows is None else part.rows for part in parts]
+    offsets = np.zeros(n_rows + 1, np.int64)
+    for part, own in zip(parts, rows):
+        assert len(part.ids) == len(own)  # Numba checks no bounds
+        kernels.joining.add_lengths(offsets[1:], part.offsets, part.ids, own)
+    np.cumsum(offsets, out=offsets)
+    text, ends = np.empty(offsets[-1], np.uint8), offsets.copy()
+    for part, own in zip(parts, rows):
+        kernels.joining.append(text, ends, part.data, part.offsets, part.ids, own)
+    return _in_order(offsets, text)
+
+
+_spelt = threading.local()  # as bounded as the lists of strings are
+
+
+def spell(table: Table, name: str, spelling: Spelling, rows: np.ndarray | None = None) -> Cells:
+    """The "text" or another column of a table's words, or of the tokens in `rows`."""
+    caches, key = vars(_spelt).setdefault("caches", {}), (name, spelling)
+    if key not in caches:
+        caches[key] = RaggedPerWord(lambda new: _packed(map(spelling, new)))
+    strings, ids = table.text if name == "text" else table.column(name)
+    offsets, data = caches[key](strings)
+    return Cells(offsets, data, ids.take(table.word_rows if rows is None else rows))
+
+
+def marking(n_rows: int, chosen: Any) -> np.ndarray:
+    """The mask that is true at some indices."""
+    mask = np.zeros(n_rows, bool)
+    mask[chosen] = True
+    return mask
+
+
+def doc_bounds(table: Table) -> np.ndarray:
+    """Document d has the words bounds[d]:bounds[d + 1]."""
+    return table.word_rows.searchsorted(table.doc_offsets)
+
+
+def per_word(table: Table, of_docs: np.ndarray) -> np.ndarray:
+    """A value for each word, from one for each document."""
+    return of_docs.repeat(np.diff(doc_bounds(table)))

@@ -2,9 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from ..text.spans import BEGIN, INSIDE, UNKNOWN, Phrase
+from ..text.table import Table
 from ..text.tagsets import builtin_tag_map
-from .pieces import Phrase
+from .joining import Cells, Spelling, per_word
+
+NOT_ANNOTATED, NO_SPAN = range(2)
 
 UNSET = frozenset({"", "_", "-", "?"})
 """What stands for "not annotated" in a column of span labels."""
@@ -43,3 +50,44 @@ def decode_spans(labels: Sequence[str], breaks: Collection[int] = ()) -> list[Ph
     if current:
         spans.append((start, len(labels), current))
     return spans
+
+
+class IobLabels(NamedTuple):
+    """A label for each word: NOT_ANNOTATED, NO_SPAN, or 2k + 2 inside kind k and 2k + 3 first."""
+
+    kinds: Sequence[str]
+    codes: np.ndarray
+
+    def spelt(self, spelling: Spelling) -> Cells:
+        """`spelling` gets a label such as "B-NP" or "O", and "" for NOT_ANNOTATED."""
+        labels = ["", "O", *(f"{prefix}-{kind}" for kind in self.kinds for prefix in "IB")]
+        return Cells.of(map(spelling, labels), self.codes)
+
+
+def entity_labels(table: Table) -> IobLabels:
+    """The entities as IOB2 labels."""
+    places, (kinds, ids) = table.of_words("ent_iob").ids, table.of_words("ent_type")
+    is_inside = (ids != 0) & ((places == BEGIN) | (places == INSIDE))
+    codes = np.where(is_inside, 2 * ids + 2 + (places == BEGIN), places != UNKNOWN)
+    return IobLabels(kinds, codes)
+
+
+def chunk_labels(table: Table) -> list[IobLabels]:
+    """As `entity_labels`, for each layer of chunks, outermost first. There is at least one."""
+    if (chunks := table.chunks) is None:
+        return [IobLabels((), np.zeros(len(table.word_rows), np.int64))]
+    (starts, ends), (kinds, ids) = table.word_bounds(chunks), chunks.labels
+    left = np.lexsort((-ends, starts))
+    left = left[starts[left] < ends[left]]
+    layers: list[IobLabels] = []
+    while len(left) or not layers:  # peel off chunks that do not overlap
+        is_free = np.ones(len(left), bool)
+        is_free[1:] = starts[left[1:]] >= np.maximum.accumulate(ends[left])[:-1]
+        taken, left = left[is_free], left[~is_free]
+        steps = np.zeros(len(table.word_rows) + 1, np.int64)
+        steps[starts[taken]] += 2 * ids[taken] + 1
+        steps[ends[taken]] -= 2 * ids[taken] + 1
+        codes = np.cumsum(steps[:-1]) + per_word(table, chunks.in_doc)
+        codes[starts[taken]] += 1
+        layers.append(IobLabels(kinds, codes))
+    return layers

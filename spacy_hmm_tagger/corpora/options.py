@@ -33,6 +33,7 @@ class Options:
     prefer_text: bool = False
     text_column: str = ""
     tokenized: bool = False
+    max_length: int = 1_000_000
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":

@@ -6,7 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from .pieces import CONLLU, DIALECT, FIELDS, ORIGIN
+# The keys of `doc.user_data` under which readers leave notes for writers.
+ORIGIN = "spacy_hmm_tagger.origin"
+CONLLU = "spacy_hmm_tagger.conllu"
+FIELDS = "fields"
+DIALECT = "spacy_hmm_tagger.dialect"
+CATS_IN_FIELDS = "spacy_hmm_tagger.cats"
 
 
 class Origin(NamedTuple):
@@ -35,8 +40,9 @@ class Origin(NamedTuple):
         return f"{self.prefix}line{self.line}" if self.line else ""
 
 
-def origin_of(doc: Any) -> Origin:
-    return Origin(*doc.user_data.get(ORIGIN, ()))
+def origin_of(notes: Mapping[Any, Any]) -> Origin:
+    """The origin in a document's notes."""
+    return Origin(*notes.get(ORIGIN, ()))
 
 
 def source_notes(notes: Mapping[Any, Any]) -> dict[str, Any]:

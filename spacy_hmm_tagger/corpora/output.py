@@ -1,87 +1,51 @@
-"""From Docs to bytes, which any process can do, and from bytes to a whole file."""
+"""From a table to bytes, which any process can do, and from bytes to a whole file."""
 
 import gzip
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
-import srsly
-from spacy.tokens import Doc, DocBin
-
-from ..errors import InputError, check_choice
+from ..errors import InputError
 from ..files import replacing
-from ..pipeline.batch import in_batches
-from .conllu import writer as conllu
+from ..text.table import Table, empty_table
 from .files import COMPRESSIONS, STANDARD_STREAM, PathLike
-from .formats import jsonl_writer as jsonl
-from .formats import spreadsheet_writer as table
-from .formats import tagged_writer as tagged
-from .guessing import WRITE_FORMATS, output_format
-from .pieces import ORIGIN
+from .formats import FORMATS
+from .formats.spreadsheet import fit_columns
+from .guessing import output_format
+from .joining import Rendered
 
-_DELIMITERS = {"csv": ",", "tsv": "\t", "chunks": ","}
-_PLAIN: dict[str, Callable[[Sequence[Doc]], str]] = {
-    "conllu": conllu.render,
-    "tagged": tagged.render_tagged,
-    "pairs": tagged.render_pairs,
-    "iob": tagged.render_iob,
-    "jsonl": jsonl.render,
-}
+NO_CHUNKS = (
+    "`chunks` has a row for each chunk, and no chunker or parser has marked any here. "
+    "Tag the text with a pipeline that has one, or write another format."
+)
 
 
-class Rendered(NamedTuple):
-    """Some Docs in an output format. Only tables have a header, which is written once."""
+def render_table(table: Table, format: str, language: str) -> Rendered:
+    """A table as bytes for `Output.write`, in any format but "spacy".
 
-    header: bytes
-    body: bytes
-
-
-def render(docs: Iterable[Doc], format: str) -> Rendered:
-    """Docs as bytes for `Output.write`. The result depends on these Docs alone."""
-    check_choice("format", format, WRITE_FORMATS)
-    docs = list(docs)
-    if format == "spacy":
-        return Rendered(b"", _pack(docs))
-    if format == "chunks":
-        header, body = table.render_chunks(docs)
-    elif format in _DELIMITERS and docs:
-        header, body = table.render_texts(docs, _DELIMITERS[format])
-    else:
-        header, body = "", "".join(_PLAIN[format](batch) for batch in in_batches(docs))
-    # A file's name may hold bytes that are no text.
-    return Rendered(header.encode(), body.encode(errors="backslashreplace"))
-
-
-def _pack(docs: list[Doc]) -> bytes:
-    packed = DocBin()
-    for doc in docs:
-        packed.add(doc)
-        # The path of the input is not the Doc's to pass on.
-        notes = {key: value for key, value in doc.user_data.items() if key != ORIGIN}
-        try:
-            packed.user_data.append(srsly.msgpack_dumps(notes))
-        except (TypeError, OverflowError) as error:
-            raise InputError(f"A DocBin cannot hold this Doc's user_data: {error}.") from None
-    packed.store_user_data = True
-    return packed.to_bytes()
+    language: its word order decides the heads of chunks.
+    """
+    row = FORMATS[format]
+    assert row.write
+    return row.write(table, language) if row.needs_language else row.write(table)
 
 
 class Output:
-    """Joins what `render` gives."""
+    """Joins what `render` and `render_table` give."""
 
     def __init__(self, stream: IO[bytes], format: str) -> None:
         self._stream, self._format = stream, format
-        self._header = b""
-        self._packed = DocBin(store_user_data=True) if format == "spacy" else None
+        self._header, self._is_empty = b"", True
+        self._doc_bins: list[bytes] = []
 
     def write(self, rendered: Rendered) -> None:
-        header, body = rendered
-        if self._packed is not None:  # a DocBin is one compressed message
-            self._packed.merge(DocBin(store_user_data=True).from_bytes(body))
+        (header, body), self._is_empty = rendered, False
+        if self._format == "spacy":  # a DocBin is one compressed message
+            self._doc_bins.append(body)
             return
         if header and not self._header:
             self._header = header
@@ -92,7 +56,7 @@ class Output:
 
     def _fit(self, header: str, body: str) -> bytes:
         wanted = self._header.decode()
-        fitted = table.fit_columns(header, body, wanted, _DELIMITERS[self._format])
+        fitted = fit_columns(header, body, wanted, FORMATS[self._format].delimiter)
         if fitted is None:
             raise InputError(
                 f"The first rows have the columns {wanted.strip()}, but later ones have "
@@ -101,10 +65,14 @@ class Output:
         return fitted.encode()
 
     def finish(self) -> None:
-        if self._packed is not None:
-            self._stream.write(self._packed.to_bytes())
+        if self._format == "spacy":
+            from .spacy_docs import merge_doc_bins  # only this format needs spaCy
+
+            self._stream.write(merge_doc_bins(self._doc_bins))
+        elif self._is_empty:
+            self.write(render_table(empty_table(), self._format, ""))
         elif self._format == "chunks" and not self._header:
-            self.write(render([], self._format))
+            raise InputError(NO_CHUNKS)
         self._stream.flush()
 
 
@@ -160,16 +128,3 @@ def _compressing(stream: IO[bytes], path: Path) -> Any:
     if module is gzip:  # without a name or a time, the same Docs give the same bytes
         return gzip.GzipFile("", "wb", 6, stream, mtime=0)
     return module.open(stream, "wb") if module else nullcontext(stream)
-
-
-def write_docs(
-    docs: Iterable[Doc], path: PathLike | None = None, *, format: str | None = None
-) -> None:
-    """Write Docs in `format`, else in that of the extension, else as CoNLL-U.
-
-    The file appears only when complete. "-" or None is standard output.
-    """
-    format = output_format(path, format)
-    with open_output(path, format) as output:
-        for batch in in_batches(docs, max_docs=4096):
-            output.write(render(batch, format))

@@ -5,24 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..text.spans import Phrase
 from .options import Options
 
 SENTENCES_PER_DOC = 10
 # Keeps memory flat for a file that marks only its first document.
 MAX_SENTENCES_PER_DOC = 20_000
-CHUNKS_KEY = "chunks"
-# The keys of `doc.user_data` under which readers leave notes for writers.
-ORIGIN = "spacy_hmm_tagger.origin"
-CONLLU = "spacy_hmm_tagger.conllu"
-FIELDS = "fields"
-DIALECT = "spacy_hmm_tagger.dialect"
-CATS_IN_FIELDS = "spacy_hmm_tagger.cats"
 
 # In a file of columns, "#" is also a word.
 _COMMENT = r"#(?!\t| +(#|\S+ +(O|_|[BI]-\S+))\s)"
-
-Phrase = tuple[int, int, str]
-"""A span: its first token, the token after its last, and its label."""
 
 
 class Record(NamedTuple):
@@ -55,6 +46,11 @@ class Piece:
     records: list[Record]
     cats: dict[str, float]
     id_prefix: str = ""
+
+    @property
+    def size(self) -> int:
+        """The number of characters, with one more for each record."""
+        return sum(len(record.text) + 1 for record in self.records)
 
 
 @dataclass

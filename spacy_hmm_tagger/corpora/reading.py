@@ -3,16 +3,14 @@
 import io
 import logging
 import sys
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, check_choice, check_range
 from . import categories
-from .conllu import reader as conllu
 from .files import (
     CATEGORY_INDEX,
     MAYBE_ABOUT,
@@ -21,34 +19,17 @@ from .files import (
     corpus_root,
     find_files,
     is_category_index,
-    open_bytes,
 )
-from .formats import iob, jsonl, tagged, text
-from .formats import spreadsheet as table
-from .formats.rows import Row, listed
-from .guessing import READ_FORMATS, has_format_extension, input_format
+from .formats import FORMATS, READ_FORMATS
+from .formats.rows import listed
+from .guessing import has_format_extension, input_format
 from .options import Options
 from .origin import id_prefixes
 from .pieces import Gold, Piece, Record
 
 # About 10,000 words of raw text.
-_PIECE_SIZE = 1 << 16
+PIECE_SIZE = 1 << 16
 _PIECE_RECORDS = 1024
-
-_CUTTERS: dict[str, Callable[[Source, Options], Iterator[Record]]] = {
-    "conllu": conllu.cut,
-    "tagged": tagged.cut_tagged,
-    "pairs": tagged.cut_pairs,
-    "iob": iob.cut,
-    "csv": table.cut,
-    "jsonl": jsonl.cut,
-}
-_PARSERS: dict[str, Callable[[Record, Piece], Gold]] = {
-    "conllu": conllu.parse,
-    "tagged": tagged.parse_tagged,
-    "pairs": tagged.parse_pairs,
-    "iob": iob.parse,
-}
 
 
 class _Corpus:
@@ -107,44 +88,19 @@ class _Corpus:
         return format
 
     def pieces(self, file: Path, max_length: int, id_prefix: str) -> Iterator[Piece]:
-        source = Source(file, self.encoding)
+        source = Source(file, self.encoding, self.root)
         format = self.format_of(source)
+        cut = FORMATS[format].cut
+        assert cut
         records, size = [], 0
-        for record in self._records(source, format, max_length):
+        for record in cut(source, replace(self.options, max_length=max_length)):
             records.append(record)
             size += len(record.text) + 1
-            if size >= _PIECE_SIZE or len(records) >= _PIECE_RECORDS:
+            if size >= PIECE_SIZE or len(records) >= _PIECE_RECORDS:
                 yield Piece(source.name, format, self.options, records, self.cats[file], id_prefix)
                 records, size = [], 0
         if records:
             yield Piece(source.name, format, self.options, records, self.cats[file], id_prefix)
-
-    def _records(self, source: Source, format: str, max_length: int) -> Iterator[Record]:
-        if format == "text":
-            yield from text.cut(source, self.options, max_length)
-        elif format == "folders":
-            content = "".join(source.blocks())
-            fields = {"file": source.path.relative_to(self.root).as_posix(), "text": content}
-            yield Record(content, 1, data=Row(fields, {}))
-        elif format == "spacy":
-            yield Record("", 1, data=_read_doc_bin(source))
-        else:
-            yield from _CUTTERS[format](source, self.options)
-
-
-def _read_doc_bin(source: Source) -> bytes:
-    """The file's bytes. Of DocBins that were joined, spaCy would read the first and say nothing."""
-    with open_bytes(source.path) as stream:
-        data = stream.read()
-    unpacker = zlib.decompressobj()
-    with suppress(zlib.error):  # damage is reported when the Docs are made
-        unpacker.decompress(data)
-    if unpacker.unused_data.strip():
-        raise InputError(
-            f"{source.name} goes on after its DocBin. Keep each DocBin in a file of its own, "
-            "and give their folder."
-        )
-    return data
 
 
 def corpus_format(
@@ -188,10 +144,4 @@ def read_pieces(path: PathLike, **options: Any) -> Iterator[Piece]:
 
 def parse_record(record: Record, piece: Piece) -> Gold | None:
     """A record's gold words and their annotation, or None if it is raw text."""
-    if piece.format in _PARSERS:
-        return _PARSERS[piece.format](record, piece)
-    if piece.options.tokenized:
-        return tagged.parse_tokenized(record, piece)
-    if piece.format == "jsonl" and record.data.tokens:
-        return jsonl.parse(record, piece)
-    return None
+    return FORMATS[piece.format].parse(record, piece)

@@ -1,25 +1,36 @@
-"""From the pieces of a corpus to Docs."""
+"""Reading and writing for those who want spaCy's Docs, in place of tables."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, groupby, repeat
 from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..bridge.chunks import BY_CHUNKER, HEAD
 from ..bridge.reading import DocReader, from_docs, in_batches
 from ..bridge.tokenizing import TableTokenizer
 from ..bridge.writing import to_docs
-from ..errors import InputError
+from ..errors import InputError, check_choice
 from ..text.reshaping import join_tables
+from ..text.spans import CHUNKS_KEY, Spans
 from ..text.table import Table
 from .files import PathLike
-from .origin import Origin, source_notes
-from .pieces import ORIGIN, Piece
+from .formats import WRITE_FORMATS
+from .formats.jsonl_writer import documents
+from .guessing import output_format
+from .joining import Rendered
+from .origin import ORIGIN, Origin, source_notes
+from .output import open_output, render_table
+from .pieces import Piece
 from .reading import read_pieces
 from .tables import TableReader
-from .tokenizing import tokenize
+
+# Bounded, and never shows in the output. Rare words are cheap to number and spell again.
+_reader = DocReader(30_000)
 
 
 def read_docs(
@@ -55,7 +66,8 @@ def _docs(piece: Piece, nlp: Language, reader: TableReader) -> Iterator[Doc]:
             yield from to_docs(reader.table(run), nlp.vocab)
             continue
         for text, _, cats, notes in run:  # a tokenizer may give its Docs more than a table holds
-            doc = tokenize(nlp, text)
+            # A row is one Doc however long it is; the limit is there for the parser's sake.
+            doc = nlp.make_doc(text) if len(text) <= nlp.max_length else nlp.tokenizer(text)
             doc.cats.update(cats)
             doc.user_data.update(notes)
             yield doc
@@ -85,3 +97,78 @@ def unannotated(doc: Doc, *, sentences: bool = True) -> Doc:
     )
     copy.user_data.update(source_notes(doc.user_data))
     return copy
+
+
+def write_docs(
+    docs: Iterable[Doc], path: PathLike | None = None, *, format: str | None = None
+) -> None:
+    """Write Docs in `format`, else in that of the extension, else as CoNLL-U.
+
+    The file appears only when complete. "-" or None is standard output.
+    """
+    format = output_format(path, format)
+    with open_output(path, format) as output:
+        for batch in in_batches(docs, max_docs=4096):
+            output.write(render(batch, format))
+
+
+def render(docs: Iterable[Doc], format: str) -> Rendered:
+    """Docs as bytes for `Output.write`. The result depends on these Docs alone."""
+    check_choice("format", format, WRITE_FORMATS)
+    if format == "spacy":
+        return Rendered(b"", _pack(docs))
+    runs = [list(run) for _, run in groupby(docs, _shape)]
+    tables = [(_with_noun_chunks if format == "chunks" else _table)(run) for run in runs]
+    languages = [run[0].lang_ for run in runs]
+    if not runs or format in ("csv", "tsv"):  # the columns are those of all the rows
+        tables, languages = [join_tables(tables)], [""]
+    headers, bodies = zip(*map(render_table, tables, repeat(format), languages))
+    return Rendered(max(headers), b"".join(bodies))
+
+
+def _shape(doc: Doc) -> tuple[Any, ...]:
+    """What a table holds once for all its documents."""
+    groups = [(key, x.attrs.get(HEAD), x.attrs.get(BY_CHUNKER)) for key, x in doc.spans.items()]
+    return doc.vocab, groups
+
+
+def _table(docs: list[Doc]) -> Table:
+    return from_docs(docs, _reader)
+
+
+def _with_noun_chunks(docs: list[Doc]) -> Table:
+    """Their table, with the noun chunks of a parse if no chunker has run."""
+    table = _table(docs)
+    if table.chunks is None and table.has("dep"):
+        with suppress(NotImplementedError):  # spaCy has no rules for this language
+            found = [doc.noun_chunks if doc.has_annotation("DEP") else () for doc in docs]
+            phrases = [[(span.start, span.end, span.label_) for span in own] for own in found]
+            table.spans[CHUNKS_KEY] = Spans.of(phrases, table.doc_offsets)
+    return table
+
+
+def doc_to_dict(doc: Doc) -> dict[str, Any]:
+    """A Doc's text, tokens, sentences, spans, entities and categories, with character offsets."""
+    return documents(_table([doc]))[0]
+
+
+def _pack(docs: Iterable[Doc]) -> bytes:
+    packed = DocBin()
+    for doc in docs:
+        packed.add(doc)
+        # The path of the input is not the Doc's to pass on.
+        notes = {key: value for key, value in doc.user_data.items() if key != ORIGIN}
+        try:
+            packed.user_data.append(srsly.msgpack_dumps(notes))
+        except (TypeError, OverflowError) as error:
+            raise InputError(f"A DocBin cannot hold this Doc's user_data: {error}.") from None
+    packed.store_user_data = True
+    return packed.to_bytes()
+
+
+def merge_doc_bins(parts: Iterable[bytes]) -> bytes:
+    """One DocBin, from several that `render` gave."""
+    packed = DocBin(store_user_data=True)
+    for part in parts:
+        packed.merge(DocBin(store_user_data=True).from_bytes(part))
+    return packed.to_bytes()

@@ -18,8 +18,8 @@ from .conllu.noun_phrases import climb
 from .conllu.treebank import parse_treebank
 from .files import PathLike, error_at
 from .formats.rows import Row
-from .origin import Origin
-from .pieces import CATS_IN_FIELDS, DIALECT, FIELDS, ORIGIN, Gold, Piece, Record
+from .origin import CATS_IN_FIELDS, DIALECT, FIELDS, ORIGIN, Origin
+from .pieces import Gold, Piece, Record
 from .reading import parse_record, read_pieces
 
 Tokenize = Callable[[Sequence[str]], Table]
@@ -167,8 +167,16 @@ def _values(gold: Gold, attr: str) -> Iterable[str]:
     if attr not in gold.strings:
         return repeat("", len(gold.words))
     if attr == "MORPH":  # where any word has features, the others are known to have none
-        return [features or "_" for features in gold.strings[attr]]
+        return map(_sorted_features, gold.strings[attr])
     return gold.strings[attr]
+
+
+@lru_cache(4096)
+def _sorted_features(cell: str) -> str:
+    """Features as a Doc spells them."""
+    features = dict(item.partition("=")[::2] for item in cell.split("|") if "=" in item)
+    items = (f"{name}={','.join(sorted(values.split(',')))}" for name, values in features.items())
+    return "|".join(sorted(items)) or "_"
 
 
 def _heads(golds: list[Gold]) -> np.ndarray | None:

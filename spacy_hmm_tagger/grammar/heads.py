@@ -1,6 +1,14 @@
-"""The head word of a phrase, from its parts of speech alone."""
+"""The head word of a phrase, by the parse or else by the parts of speech."""
 
 from collections.abc import Sequence
+from unicodedata import category
+
+import numpy as np
+
+from ..text.spans import Spans
+from ..text.table import Table
+from ..text.tagsets import builtin_tag_map
+from .languages import head_side
 
 _NOUNS = ("NOUN", "PROPN")
 # For each label, the parts of speech that can head it, likeliest first.
@@ -17,6 +25,41 @@ _HEADS_BY_LABEL: dict[str, tuple[tuple[str, ...], ...]] = {
 _NO_WORDS = ("PUNCT", "SPACE")
 # A noun before one of these depends on a noun after it, as in Japanese 私 の 本 or Hindi.
 _POSTPOSITIONAL = frozenset("bn gu hi ja kn ko ml mr ne pa si ta te tr ur zh".split())
+
+
+def chunk_heads(table: Table, chunks: Spans, language: str) -> np.ndarray:
+    """The row of each chunk's head word, int64."""
+    side, is_parsed = chunks.head or head_side(language), table.column("dep").ids.tolist()
+    words, tags, pos = table.text.values(), *(table.column(x).values() for x in ("tag", "pos"))
+    parents = [] if table.heads is None else (table.heads + np.arange(len(table))).tolist()
+    governors, heads = set(parents), []
+    for i, j, label in zip(chunks.starts.tolist(), chunks.ends.tolist(), chunks.labels.values()):
+        if any(is_parsed[i:j]):
+            heads.append(_highest(range(i, j), words, parents, governors))
+        else:
+            own = pos[i:j] if any(pos[i:j]) else pos_by_tags(words[i:j], tags[i:j])
+            heads.append(i + head_index(own, label, side, language))
+    return np.array(heads, np.int64)
+
+
+def _highest(rows: range, words: list[str], parents: list[int], governors: set[int]) -> int:
+    """The token nearest to the root, which is what spaCy's `Span.root` gives for a parse."""
+
+    def rank(i: int) -> tuple[bool, int]:
+        is_mark = words[i].isspace() or all(category(x)[0] == "P" for x in words[i])
+        is_loose, depth = is_mark and i not in governors, 0
+        while not is_loose and parents[i] != i and depth < len(parents):
+            i, depth = parents[i], depth + 1
+        return is_loose, depth
+
+    tops = [i for i in rows if parents[i] == i or parents[i] not in rows] or [rows[0]]
+    return min(tops, key=rank) if tops[1:] else tops[0]
+
+
+def pos_by_tags(words: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """The parts of speech of a phrase that has only tags, or "" if those are of no known set."""
+    known = builtin_tag_map({tag for word, tag in zip(words, tags) if not word.isspace()})
+    return ["SPACE" if word.isspace() else known.get(tag, "") for word, tag in zip(words, tags)]
 
 
 def head_index(pos: Sequence[str], label: str, side: str, language: str) -> int:

@@ -1,7 +1,7 @@
 """A tokenizer learnt from a corpus, for languages whose words are not what spaces say."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 
 import numpy as np
@@ -13,8 +13,8 @@ from ..features.units import UnitReader
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans
 from ..models.tagging import TagModel, TagTrainer
-from ..text.strings import MAX_STRINGS
-from ..text.table import Table
+from ..text.strings import MAX_STRINGS, Column, Strings
+from ..text.table import SPACES, Table
 from .base import Learner
 
 _NOT_SPACE = re.compile(r"\S+")
@@ -31,7 +31,7 @@ class LearntTokenizer(Learner[TagModel]):
 
     def __init__(self, vocab: Vocab, trainer: TagTrainer) -> None:
         super().__init__("tokenizer", trainer)
-        self.vocab = vocab
+        self.vocab, self._strings = vocab, Strings()
 
     def _learn(self, table: Table) -> TagModel:
         words = table.word_rows
@@ -58,7 +58,7 @@ class LearntTokenizer(Learner[TagModel]):
             first, stop, _ = self._spans.spans(units.sentences, labels).T
         return zip(units.starts[first].tolist(), units.ends[stop - 1].tolist())
 
-    def __call__(self, text: str) -> Doc:
+    def _tokens(self, text: str) -> tuple[list[str], list[bool]]:
         words, spaces, done = [], [], 0
         for start, end in self._word_bounds(text):
             if done < start:  # as in spaCy, whitespace beyond one space is a token
@@ -71,7 +71,21 @@ class LearntTokenizer(Learner[TagModel]):
         if done < len(text):
             words.append(text[done:])
             spaces.append(False)
-        return Doc(self.vocab, words=words, spaces=spaces)
+        return words, spaces
+
+    def __call__(self, text: str) -> Doc:
+        return Doc(self.vocab, *self._tokens(text))
+
+    def split(self, texts: Sequence[str]) -> Table:
+        """A table of many texts, with no Doc made and nothing added to the Vocab."""
+        docs = list(map(self._tokens, texts))
+        with self.lock:
+            if len(self._strings) > MAX_STRINGS:
+                self._strings = Strings()
+            text = Column.of((word for words, _ in docs for word in words), self._strings)
+        spaces = np.array([space for _, own in docs for space in own], np.int32)
+        doc_offsets = np.cumsum([0, *(len(words) for words, _ in docs)], dtype=np.int64)
+        return Table(text, doc_offsets, {"space": Column(SPACES, spaces)})
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)

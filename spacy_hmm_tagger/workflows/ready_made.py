@@ -8,11 +8,9 @@ from spacy.tokenizer import Tokenizer
 
 from ..errors import InputError
 from ..models.pretrained import BUNDLED
+from ..pipeline.fast_tokenizer import FastTokenizer
 from ..registry.short_names import full_name
 from ..registry.tokenizers import OUR_TOKENIZER
-
-# spaCy's tokenizer remembers 10,000 strings, and runs its regular expressions on all others.
-_TOKENIZER_CACHE_SIZE = 500_000
 
 
 def load(language: str) -> Language:
@@ -36,7 +34,7 @@ def open_pipeline(model: str | Path | None) -> Language:
     if folder == BUNDLED:
         return load("en")
     try:
-        return widen_tokenizer_cache(spacy.load(folder if is_pipeline(folder) else str(model)))
+        return with_fast_tokenizer(spacy.load(folder if is_pipeline(folder) else str(model)))
     except (InputError, MemoryError):
         raise
     except Exception as error:  # spaCy and its config parser raise many kinds
@@ -68,8 +66,8 @@ def is_pipeline(folder: Path) -> bool:
     return all((folder / part).exists() for part in ("config.cfg", "meta.json", "vocab"))
 
 
-def widen_tokenizer_cache(nlp: Language) -> Language:
-    """Speed up spaCy's tokenizer on long texts. The setting is not saved with a pipeline."""
-    if isinstance(nlp.tokenizer, Tokenizer):
-        nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE_SIZE
+def with_fast_tokenizer(nlp: Language) -> Language:
+    """Put ours in the place of spaCy's tokenizer, which stalls on long runs of punctuation."""
+    if type(nlp.tokenizer) is Tokenizer:
+        nlp.tokenizer = FastTokenizer.like(nlp.tokenizer)
     return nlp

@@ -10,21 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
-from uuid import uuid4
 
 import spacy
 from spacy.language import Language
 
-from ..corpora import Piece, Rendered, render
-from .raw_text import PieceRunner, is_all_ours
-from .ready_made import widen_tokenizer_cache
+from .ready_made import with_fast_tokenizer
+from .running import Runner
 
-# A Vocab never forgets a word, so a copy that has met this many new strings is replaced.
-MAX_NEW_STRINGS = 100_000
-# Our own components also work in a memory zone, so their copy keeps the words that it met first,
-# which are the common ones, and forgets the rest. It is replaced far later: the text may have
-# changed its subject by then, and spaCy's tables keep a mark for each string that they forget.
-MAX_KEPT_STRINGS, MAX_FORGOTTEN_STRINGS = 60_000, 1_000_000
+_CHARACTERS_PER_STRING = 200  # a long word costs more than its entry
 
 
 @dataclass(frozen=True)
@@ -40,7 +33,6 @@ class Snapshot:
     unsaved: dict[str, bytes] = field(repr=False)
     max_length: int
     package: str | None
-    key: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
     def of(cls, nlp: Language, package: str | None = None) -> "Snapshot":
@@ -76,57 +68,58 @@ class Snapshot:
             component: Any = nlp.get_pipe(name)
             component.from_bytes(data, exclude=["vocab"])
         nlp.max_length = self.max_length
-        return widen_tokenizer_cache(nlp)
-
-    def start_with(self, nlp: Language) -> "Snapshot":
-        """Make the original this process's first copy, to save restoring one."""
-        with _lock:
-            _copies.clear()
-            _copies[self.key] = _Copy(nlp)
-        return self
-
-    def annotate(self, piece: Piece, format: str) -> Rendered:
-        """Run this process's copy of the pipeline on a piece, and render the Docs in `format`."""
-        with _lock:
-            if self.key not in _copies or _copies[self.key].is_full():
-                _copies.clear()
-                _copies[self.key] = _Copy(self.restore())
-            with _collector_paused():
-                return _copies[self.key].annotate(piece, format)
+        return with_fast_tokenizer(nlp)
 
 
-class _Copy:
-    def __init__(self, nlp: Language) -> None:
-        self._run, self._vocab, self._can_forget = PieceRunner(nlp), nlp.vocab, is_all_ours(nlp)
-        self._n_first, self._n_forgotten = len(nlp.vocab.strings), 0
+class Renewable:
+    """A pipeline whose memory stays flat, and which threads and other processes may use.
 
-    def _n_new(self) -> int:
-        return len(self._vocab.strings) - self._n_first
+    A Vocab never forgets a string. `nlp.memory_zone` would, but it breaks components that remember
+    string ids, so the pipeline is replaced by a fresh copy after `max_new_strings`.
 
-    def is_full(self) -> bool:
-        return self._n_new() > MAX_NEW_STRINGS or self._n_forgotten > MAX_FORGOTTEN_STRINGS
+    package: as for `Snapshot`.
+    makes_docs: whether it will be used for Docs, even if its components need none.
+    """
 
-    def annotate(self, piece: Piece, format: str) -> Rendered:
-        n_kept = self._n_new()
-        if not self._can_forget or n_kept <= MAX_KEPT_STRINGS:
-            return render(self._run(piece), format)
-        with self._vocab.memory_zone():
-            rendered = render(self._run(piece), format)
-            self._n_forgotten += self._n_new() - n_kept
-        return rendered
+    def __init__(
+        self,
+        nlp: Language,
+        max_new_strings: int,
+        package: str | None = None,
+        makes_docs: bool = True,
+    ) -> None:
+        runner = Runner(nlp)
+        self._runner: Runner | None = runner
+        self._max_new_strings, self._package = max_new_strings, package
+        self._n_new, self._lock = 0, Lock()
+        # Without Docs the Vocab does not grow, and a snapshot would only slow the start.
+        self._snapshot = Snapshot.of(nlp, package) if makes_docs or runner.needs_docs else None
 
+    def __getstate__(self) -> dict[str, Any]:
+        snapshot = self._snapshot or Snapshot.of(self.runner.nlp, self._package)
+        return vars(self) | {"_snapshot": snapshot, "_runner": None, "_n_new": 0, "_lock": None}
 
-_lock = Lock()
-_copies: dict[str, _Copy] = {}
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=Lock())
 
+    @property
+    def runner(self) -> Runner:
+        """The runner of the present copy."""
+        if self._runner is None:
+            assert self._snapshot
+            self._runner = Runner(self._snapshot.restore())
+        return self._runner
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A piece makes many short-lived objects, which the garbage collector would search in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+    @contextmanager
+    def running(self, n_characters: int) -> Iterator[Runner]:
+        """The runner, for a text of this length. Keep neither it nor a Doc beyond the block."""
+        with self._lock:
+            if self._snapshot and self._n_new > self._max_new_strings:
+                self._runner, self._n_new = None, 0
+            strings = self.runner.nlp.vocab.strings
+            n_before = len(strings)
+            try:
+                yield self.runner
+            finally:
+                if n_new := len(strings) - n_before:
+                    self._n_new += n_new + n_characters // _CHARACTERS_PER_STRING

@@ -48,9 +48,7 @@ def parse_misc(cell: str) -> Misc:
             if key == "spaceafter" and value.lower() == "no":
                 after = after or ""
             elif key == "spacesafter":
-                # As a token, a treebank's one no-break space would add to its count of words.
-                # One that was a token is written in small letters, and becomes a token again.
-                after = " " if value == r"\u00A0" else _unescape_spaces(value)
+                after = _unescape_spaces(value)
             elif key == "spacesbefore":
                 before = _unescape_spaces(value)
     return Misc(before, after, chunks, entity, tuple(others))

@@ -5,7 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
-from ..pieces import Phrase
+from ...text.spans import Phrase
 
 _NOMINAL, _PRONOUN, _PUNCTUATION, _OTHER_POS = range(4)
 _POS_KINDS = {"NOUN": _NOMINAL, "PROPN": _NOMINAL, "PRON": _PRONOUN, "PUNCT": _PUNCTUATION}

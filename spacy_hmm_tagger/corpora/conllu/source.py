@@ -1,15 +1,14 @@
 """Puts back what a CoNLL-U file had and a Doc cannot hold: comments, ranges, DEPS, MISC."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
-from spacy.tokens import Doc
-
-from ...bridge.chunks import get_chunks
-from ..joining import chunks_key
-from ..origin import origin_of
-from ..pieces import CHUNKS_KEY, CONLLU
+from ...text.spans import CHUNKS_KEY
+from ...text.table import Table
+from ..origin import CONLLU, origin_of
 from .misc_column import parse_misc
 from .reader import (
     DEPREL,
@@ -59,20 +58,32 @@ class _Sentence:
         return "".join(f"{line}\n" for line in [*self.comments, *lines]) + "\n" * bool(self.words)
 
 
-def restore(rendered: str, doc: Doc) -> str:
+def implied_chunks(table: Table) -> list[bool]:
+    """Whether each document's chunks are those that its tree implies, and so need no items."""
+    if (chunks := table.chunks) is None or chunks is not table.spans.get(CHUNKS_KEY):
+        return [False] * table.n_docs
+    shifts = table.doc_offsets[table.doc_of(chunks.starts)]
+    starts, ends = (chunks.starts - shifts).tolist(), (chunks.ends - shifts).tolist()
+    phrases = list(zip(starts, ends, chunks.labels.values()))
+    sources = (notes.get(CONLLU, {}) for notes in table.notes)
+    derived = (source["derived"] if source.get("is_gold") else None for source in sources)
+    return [
+        own is not None and list(map(tuple, own)) == phrases[first:last]
+        for own, (first, last) in zip(derived, pairwise(chunks.doc_bounds(table.doc_offsets)))
+    ]
+
+
+def restore(rendered: str, notes: Mapping[Any, Any], implied: bool) -> str:
     """The source's lines with the Doc's annotation; the Doc's own where its tokens have changed."""
-    note = doc.user_data[CONLLU]
+    note = notes[CONLLU]
     source = _sentences(split_rows(note["text"], "", 1), set(note["joined"]))
     ours = _sentences(split_rows(rendered, "", 1), set())
     if len(source) != len(ours):
         return rendered
-    # Chunks that the tree implies need not be spelt out.
-    implied = note["is_gold"] and note["derived"] is not None and chunks_key(doc) == CHUNKS_KEY
-    implied = implied and get_chunks(doc, CHUNKS_KEY) == list(map(tuple, note["derived"]))
     for old, new in zip(source, ours):
         if not note["is_gold"]:
             _drop_annotation(old)
-            _complete_comments(old, new, origin_of(doc).prefix)
+            _complete_comments(old, new, origin_of(notes).prefix)
         if _has_tokens(old, [row[FORM] for row in new.words]):
             _update_tree(old, new.words)
             _update_words(old, new.words, implied)

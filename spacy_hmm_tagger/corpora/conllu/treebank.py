@@ -8,8 +8,10 @@ from operator import attrgetter
 import numpy as np
 
 from ...models.lemmas.gold import CORRECTED
+from ...text.spans import CHUNKS_KEY, Phrase
 from ..labels import decode_spans
-from ..pieces import CHUNKS_KEY, CONLLU, Gold, Phrase, Piece, Record
+from ..origin import CONLLU
+from ..pieces import Gold, Piece, Record
 from .misc_column import Misc, parse_misc
 from .noun_phrases import climb, noun_phrases
 from .reader import DEPREL, HEAD, MISC, Multiword, Rows, split_rows, words_of

@@ -1,31 +1,31 @@
-"""CoNLL-U."""
+"""Writes CoNLL-U."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
-from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
-from spacy.tokens import Doc
 
-from ..joining import Numerals, Words, join, strings
-from ..origin import origin_of
-from ..pieces import CONLLU
+from ...text.ragged import range_items
+from ...text.table import Table
+from ..joining import Cells, Rendered, doc_bounds, encode, join, marking, numerals, only, spell
+from ..labels import NO_SPAN, NOT_ANNOTATED, chunk_labels, entity_labels
+from ..origin import CONLLU, origin_of
 from .misc_column import CHUNK, ENTITY, escape_label, escape_spaces
-from .source import restore
+from .source import implied_chunks, restore
 
 _NOT_ONE_SPACE = re.compile(r"\s{2,}|[^\S \xa0\u2000-\u200a\u202f\u3000]")
-# A line break leads each row, which saves a column.
-_numbers, _line_starts = Numerals(), Numerals("\n")
-_SPACE_AFTER = strings(["SpaceAfter=No", ""])
-_GAPS = strings(["", " "])
+_MAX_WHITESPACE_HEADS = 8
 
 
-def render(docs: Sequence[Doc]) -> str:
-    if not any(CONLLU in doc.user_data for doc in docs):
-        return _render(docs)
-    return "".join(
-        restore(_render([doc]), doc) if CONLLU in doc.user_data else _render([doc]) for doc in docs
-    )
+def write(table: Table) -> Rendered:
+    """The documents that have words. One that came from CoNLL-U keeps its source's lines."""
+    if not len(table.word_rows):
+        return Rendered(b"", b"")
+    lines = _lines(table)
+    if not any(CONLLU in notes for notes in table.notes):
+        return Rendered(b"", lines.data.tobytes())
+    docs = zip(lines.merged(doc_bounds(table)).strings(), table.notes, implied_chunks(table))
+    texts = (restore(text, notes, x) if CONLLU in notes else text for text, notes, x in docs)
+    return Rendered(b"", encode("".join(texts)))
 
 
 def _one_line(value: str) -> str:
@@ -47,124 +47,121 @@ def _relation(value: str) -> str:
 
 
 def _entity(label: str) -> str:
-    return label and f"{ENTITY}={escape_label(label)}"
+    return f"{ENTITY}={escape_label(label)}"
 
 
 def _chunk(label: str) -> str:
-    return f"{CHUNK}={escape_label(label)}"
+    return label and f"{CHUNK}={escape_label(label)}"
 
 
-def _render(docs: Sequence[Doc]) -> str:
-    words = Words(docs)
-    if not len(words):
-        return ""
-    firsts = np.repeat(words.offsets[:-1], np.diff(words.offsets))
-    has_gap, spacing = _spacing(words)
-    ids = _line_starts(np.arange(len(words)) - firsts + 1)
-    ids[words.offsets[:-1]] = _sentence_starts(words, has_gap)
-    columns: list = [ids, *(words.spell(attr, _cell) for attr in (ORTH, LEMMA, POS, TAG))]
-    if words.has(DEP) or words.has(MORPH):
-        columns += [words.spell(MORPH, _features), *_tree(words, firsts), "\t_\t"]
+def _inner_chunk(label: str) -> str:
+    return f",{escape_label(label)}"
+
+
+def _lines(table: Table) -> Cells:
+    """Each word's line, with the comments before a sentence and the blank line after it."""
+    n_words, offsets = len(table.word_rows), table.sentences.offsets
+    firsts, is_last = offsets[:-1].repeat(np.diff(offsets)), marking(n_words, offsets[1:] - 1)
+    has_gap, spacing = _spacing(table)
+    columns: list[Cells | str] = [
+        _comments(table, has_gap & ~is_last).at(offsets[:-1]),
+        numerals(np.arange(1, n_words + 1) - firsts),
+        *(spell(table, name, _cell) for name in ("text", "lemma", "pos", "tag")),
+    ]
+    if table.has("dep"):
+        columns += [spell(table, "morph", _features), *_tree(table, firsts), "\t_\t"]
+    elif table.has("morph"):
+        columns += [spell(table, "morph", _features), "\t_\t_\t_\t"]
     else:
         columns += ["\t_\t_\t_\t_\t"]
-    return join([*columns, *_misc(words, spacing)], len(words))[2:] + "\n\n"
+    return join([*columns, *_misc(table, spacing), "\n", only("\n", is_last)], n_words)
 
 
-def _sentence_starts(words: Words, has_gap: np.ndarray) -> list[str]:
-    """Each sentence's blank line and comments, and the number of its first word."""
-    gaps = _GAPS[has_gap.astype(np.intp)]
-    gaps[words.offsets[1:] - 1] = "\n"
-    texts = join([words.spell(ORTH, _one_line), gaps], len(words)).split("\n")
-    counts = np.diff(np.searchsorted(words.offsets, words.doc_offsets)).tolist()
-    marks = [mark for doc, count in zip(words.docs, counts) for mark in _marks(doc, count)]
-    return [f"\n\n{mark}# text = {text}\n1" for mark, text in zip(marks, texts)]
+def _comments(table: Table, has_gap: np.ndarray) -> Cells:
+    """For each sentence, the lines that say where it is from, and its text."""
+    offsets, origins = table.sentences.offsets, list(map(origin_of, table.notes))
+    ids = [origin.id for origin in origins]
+    marks = [f"# newdoc id = {id}\n" if x.row else "# newdoc\n" for id, x in zip(ids, origins)]
+    bounds = offsets.searchsorted(doc_bounds(table))
+    docs, sentences = range_items(bounds[:-1], bounds[1:])
+    numbers, has_id = sentences - bounds[docs] + 1, np.array(list(map(bool, ids)))[docs]
+    words = join([spell(table, "text", _one_line), only(" ", has_gap)], len(has_gap))
+    columns: list[Cells | str] = [
+        Cells.of(marks, docs).where(numbers == 1),
+        Cells.of([id and f"# sent_id = {id}-" for id in ids], docs),
+        numerals(numbers).where(has_id),
+        only("\n", has_id),
+    ]
+    return join([*columns, "# text = ", words.merged(offsets), "\n"], len(docs))
 
 
-def _marks(doc: Doc, n_sentences: int) -> list[str]:
-    """The comments that say where each sentence of a Doc is from."""
-    origin = origin_of(doc)
-    id = origin.id
-    marks = [f"# sent_id = {id}-{i}\n" if id else "" for i in range(1, n_sentences + 1)]
-    if marks:
-        marks[0] = (f"# newdoc id = {id}\n" if origin.row else "# newdoc\n") + marks[0]
-    return marks
-
-
-def _tree(words: Words, firsts: np.ndarray) -> list:
+def _tree(table: Table, firsts: np.ndarray) -> list[Cells | str]:
     """HEAD and DEPREL. A word whose head is whitespace takes the next head up."""
-    batch = words.batch
-    n_tokens = len(batch.columns)
-    parents = batch.columns[:, batch.attrs.index(HEAD)].astype(np.int64) + np.arange(n_tokens)
-    word_of_token = np.full(n_tokens, -1)
-    word_of_token[batch.positions] = np.arange(len(words))
-    heads = parents[batch.positions]
-    for _ in range(8):
+    assert table.heads is not None
+    words, parents = np.arange(len(firsts)), table.heads + np.arange(len(table))
+    word_of_token, heads = table.spread(words, -1), parents[table.word_rows]
+    for _ in range(_MAX_WHITESPACE_HEADS):
         heads = np.where(word_of_token[heads] < 0, parents[heads], heads)
     heads = word_of_token[heads]
-    is_root = (heads == np.arange(len(words))) | (heads < 0) | (firsts[heads] != firsts)
-    numbers = _numbers(np.where(is_root, 0, heads - firsts + 1))
-    numbers[batch.column(DEP) == 0] = "_"
-    return ["\t", numbers, words.spell(DEP, _relation)]
+    is_root = (heads == words) | (heads < 0) | (firsts[heads] != firsts)
+    has_head = table.of_words("dep").ids != 0
+    numbers = numerals(np.where(is_root, 0, heads - firsts + 1)).where(has_head)
+    return ["\t", numbers, only("_", ~has_head), spell(table, "dep", _relation)]
 
 
-def _spacing(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """Whether whitespace follows each word, and what MISC says of that."""
-    batch, bounds = words.batch, words.doc_offsets
-    has_space = batch.column(SPACY) != 0
-    items = _SPACE_AFTER[has_space.astype(np.intp)]
+def _spacing(table: Table) -> tuple[np.ndarray, list[list[Cells]]]:
+    """Whether whitespace follows each word, and the items of MISC that say so."""
+    rows, bounds = table.word_rows, doc_bounds(table)
     has_words = bounds[1:] > bounds[:-1]
     firsts, lasts = bounds[:-1][has_words], bounds[1:][has_words] - 1
-    # A Doc ends with its last word unless we say otherwise.
-    items[lasts] = strings(["", r"SpacesAfter=\s"])[has_space[lasts].astype(np.intp)]
-    if len(words) == len(batch.columns):
-        return has_space, items
-    token_bounds = np.array(batch.doc_offsets)
-    stops = np.roll(batch.positions, -1)
-    stops[lasts] = token_bounds[1:][has_words]
-    wide = np.flatnonzero(stops > batch.positions + 1)
-    gaps = _whitespace(words, batch.positions[wide] + 1, stops[wide])
-    items[wide] = [
-        f"SpacesAfter={escape_spaces(' ' * space + gap)}"
-        for space, gap in zip(has_space[wide].tolist(), gaps)
+    has_space, is_last = table.of_words("space").ids != 0, marking(len(rows), lasts)
+    stops = np.roll(rows, -1)
+    stops[lasts] = table.doc_offsets[1:][has_words]
+    is_wide = stops > rows + 1
+    is_spelt = is_wide | (is_last & has_space)  # a document ends with its last word otherwise
+    after = [
+        only("SpacesAfter=", is_spelt),
+        only(r"\s", is_spelt & has_space),
+        _whitespace(table, rows[is_wide] + 1, stops[is_wide]).at(is_wide.nonzero()[0]),
     ]
-    leading = _whitespace(words, token_bounds[:-1][has_words], batch.positions[firsts])
-    for i, gap in zip(firsts.tolist(), leading):
-        if gap:
-            items[i] = f"{items[i]}|SpacesBefore={escape_spaces(gap)}".lstrip("|")
-    has_space[wide] = True
-    return has_space, items
+    starts = table.doc_offsets[:-1][has_words]
+    indented = starts < rows[firsts]
+    before = [
+        only("SpacesBefore=", marking(len(rows), firsts[indented])),
+        _whitespace(table, starts[indented], rows[firsts[indented]]).at(firsts[indented]),
+    ]
+    has_gap = has_space | is_wide
+    return has_gap, [[only("SpaceAfter=No", ~(has_gap | is_last))], after, before]
 
 
-def _whitespace(words: Words, starts: np.ndarray, stops: np.ndarray) -> list[str]:
-    """The text of each run of whitespace tokens."""
-    batch, spellings = words.batch, words.docs[0].vocab.strings
-    lengths = stops - starts
-    runs = np.repeat(np.arange(len(starts)), lengths)
-    tokens = np.arange(len(runs)) + (stops - np.cumsum(lengths))[runs]
-    orths, spaces = (batch.columns[tokens, batch.attrs.index(x)].tolist() for x in (ORTH, SPACY))
-    spelt = {orth: spellings[orth] for orth in set(orths)}
-    texts = [""] * len(starts)
-    for run, orth, space in zip(runs.tolist(), orths, spaces):
-        texts[run] += spelt[orth] + " " * space
-    return texts
+def _escaped(token: str) -> str:
+    return escape_spaces(token) if token.isspace() else ""
 
 
-def _misc(words: Words, spacing: np.ndarray) -> list[np.ndarray]:
-    """The parts of the MISC column, with the bars between them."""
-    (chunks, *deeper), has_chunks = words.chunk_layers(_chunk)
-    for depth, layer in enumerate(deeper):
-        inner = np.flatnonzero(layer != _chunk("O"))
-        # Overlapping chunks may leave a word outside in one layer and inside in the next.
-        chunks[inner] = [
-            cell + ",O" * (depth - cell.count(",")) + "," + label.partition("=")[2]
-            for cell, label in zip(chunks[inner].tolist(), layer[inner].tolist())
-        ]
-    chunks[~has_chunks] = ""
-    parts, is_filled = [chunks], has_chunks
-    for items in [words.entities(_entity), spacing] if words.has(ENT_IOB) else [spacing]:
-        is_item = items.astype(bool)
-        items[is_item & is_filled] = "|" + items[is_item & is_filled]
-        parts.append(items)
-        is_filled = is_filled | is_item
-    chunks[~is_filled] = "_"
-    return parts
+def _whitespace(table: Table, starts: np.ndarray, stops: np.ndarray) -> Cells:
+    """Each run of whitespace tokens, escaped."""
+    _, rows = range_items(starts, stops)
+    spaces = only(r"\s", table.column("space").ids[rows])
+    tokens = join([spell(table, "text", _escaped, rows), spaces], len(rows))
+    return tokens.merged(np.append(0, np.cumsum(stops - starts)))
+
+
+def _misc(table: Table, spacing: list[list[Cells]]) -> list[Cells]:
+    """The parts of the MISC column. The first part of an item is in every row that has the item."""
+    outer, *inner = chunk_labels(table)
+    parts, is_filled = [outer.spelt(_chunk)], outer.codes != NOT_ANNOTATED
+    # Overlapping chunks may leave a word outside in one layer and inside in the next.
+    is_deeper, deeper = np.zeros_like(is_filled), []
+    for layer in reversed(inner):
+        is_deeper = is_deeper | (layer.codes > NO_SPAN)
+        deeper.append(layer.spelt(_inner_chunk).where(is_deeper))
+    parts += reversed(deeper)
+    items = spacing
+    if table.has("ent_iob"):
+        entities = entity_labels(table)
+        items = [[entities.spelt(_entity).where(entities.codes != NOT_ANNOTATED)], *items]
+    for item in items:
+        has_item = marking(len(is_filled), item[0].rows)
+        parts += [only("|", has_item & is_filled), *item]
+        is_filled |= has_item
+    return [*parts, only("_", ~is_filled)]

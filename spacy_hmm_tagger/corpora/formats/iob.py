@@ -5,14 +5,33 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
+import numpy as np
+
 from ...errors import InputError, check_choice
+from ...text.spans import CHUNKS_KEY
+from ...text.table import Table
 from ...text.tagsets import SPACY_POS
 from ..files import Source, error_at
-from ..labels import SPAN_LABEL, TAG_CODE, UNSET, clean_tags, decode_spans, has_known_tags
+from ..joining import Cells, Rendered, doc_bounds, join, marking, only, spell
+from ..labels import (
+    NO_SPAN,
+    SPAN_LABEL,
+    TAG_CODE,
+    UNSET,
+    chunk_labels,
+    clean_tags,
+    decode_spans,
+    entity_labels,
+    has_known_tags,
+)
 from ..options import Options
-from ..pieces import CHUNKS_KEY, Gold, Piece, Record, cut_blocks
+from ..origin import origin_of
+from ..pieces import Gold, Piece, Record, cut_blocks
+from .tagged import WHITESPACE, spell_tags
 
 _ROLES = ("word", "tag", "pos", "lemma", "chunks", "ents", "_")
+# We write the fourth column only for those documents whose chunks would pass for entities.
+_OWN_ROLES = (["word", "tag", "chunks"], ["word", "tag", "chunks", "_"])
 _PHRASE_TYPES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())
 _DOC_MARK = re.compile(r"(?i:-DOCSTART-|# *newdoc\b)")
 _KEYED_COMMENT = re.compile(r"# *(new(doc|par)\b|([\w.]+) *= ?(.*))")
@@ -112,10 +131,14 @@ def _kinds(cells: Sequence[str]) -> set[str]:
     return {cell[2:].upper() for cell in set(cells) if SPAN_LABEL.fullmatch(cell)} - {""}
 
 
+def _are_phrases(kinds: set[str]) -> bool:
+    return "NP" in kinds or (bool(kinds) and kinds <= _PHRASE_TYPES)
+
+
 def _holds_chunks(columns: list[tuple[str, ...]], roles: list[str]) -> bool:
     """Whether the column after those with `roles` has chunks rather than entities."""
     kinds, *later = map(_kinds, columns[len(roles) :])
-    if "NP" in kinds or (kinds and kinds <= _PHRASE_TYPES):
+    if _are_phrases(kinds):
         return True
     if roles != ["word", "tag"]:
         return False
@@ -179,6 +202,9 @@ def _split_rows(
         elif len(row) == len(roles) or len(row := line.split()) == len(roles):
             cells += row
             lines.append(number)
+        elif roles in _OWN_ROLES and len(row := _cells(line)) > 2 and row[3:] in ([], ["_"]):
+            cells += [*row, "_"][: len(roles)]
+            lines.append(number)
         else:
             raise error_at(
                 file,
@@ -227,3 +253,34 @@ def _spaces(gold: Gold, texts: dict[int, str]) -> list[bool]:
             spaces[i] = text[position : position + 1] == " "
             position += spaces[i]
     return spaces
+
+
+def write(table: Table) -> Rendered:
+    """Word, tag, outermost chunk and, if there are any, entities."""
+    n_words, bounds, chunks = len(table.word_rows), doc_bounds(table), chunk_labels(table)[0]
+    gap = "\t" if spell(table, "text", _space_in).lengths().any() else " "
+    columns: list[Cells | str] = [spell(table, "text", _cell), gap, spell_tags(table, _unspaced)]
+    columns += [gap, chunks.spelt(_unspaced)]
+    used = np.unique(chunks.codes[chunks.codes > NO_SPAN]) // 2 - 1
+    kinds = {chunks.kinds[i].upper() for i in used.tolist()}
+    if table.has("ent_iob"):
+        columns += [gap, entity_labels(table).spelt(_unspaced)]
+    elif kinds and not _are_phrases(kinds):  # as the last column, they would pass for entities
+        columns += [gap, "_"]
+    mark = gap.join(["-DOCSTART-", "-X-", *["O"] * (len(columns) // 2 - 1)]) + "\n\n"
+    is_marked = np.array([origin_of(notes).marked for notes in table.notes], bool)
+    marks = only(mark, marking(n_words, bounds[:-1][is_marked & (np.diff(bounds) > 0)]))
+    blanks = only("\n", marking(n_words, table.sentences.offsets[1:] - 1))
+    return Rendered(b"", join([marks, *columns, "\n", blanks], n_words).data.tobytes())
+
+
+def _cell(value: str) -> str:
+    return WHITESPACE.sub(" ", value).strip() or "_"
+
+
+def _unspaced(value: str) -> str:
+    return _cell(value).replace(" ", "_")
+
+
+def _space_in(value: str) -> str:
+    return " " * (" " in _cell(value))

@@ -1,20 +1,23 @@
-"""JSON Lines: texts with other fields, and the annotated Docs that we write."""
+"""Reads JSON Lines: texts with other fields, and the annotated Docs that we write."""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from ...text.spans import Phrase
+from ...text.table import Cats
 from ...text.tagsets import SPACY_POS
 from ..conllu.reader import are_features
 from ..files import Source, error_at
 from ..options import Options
-from ..pieces import Gold, Phrase, Piece, Record
+from ..pieces import Gold, Piece, Record
 from .rows import (
     LABEL_NAMES,
     TEXT_NAMES,
-    Cats,
     Labelled,
     Row,
     cats_of,
@@ -27,12 +30,23 @@ from .rows import (
 
 _ANNOTATION = ("tokens", "sents", "spans", "ents", "relations")
 _TOKEN_KEYS = frozenset("id start end tag pos morph lemma dep head".split())
-_decode = json.JSONDecoder(parse_float=read_number).decode
-# Slower, so only for lines that may hold the one whole number that `int` spells otherwise.
-_decode_minus_zero = json.JSONDecoder(
-    parse_float=read_number, parse_int=lambda x: read_number(x) if x == "-0" else int(x)
-).decode
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class _RepeatedKey(Exception):
+    """A dict would keep only the last of its values."""
+
+
+def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        raise _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return members
+
+
+_decoder = partial(json.JSONDecoder, parse_float=read_number, object_pairs_hook=_members)
+_decode = _decoder().decode
+# Slower, so only for lines that may hold the one whole number that `int` spells otherwise.
+_decode_minus_zero = _decoder(parse_int=lambda x: read_number(x) if x == "-0" else int(x)).decode
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
@@ -51,6 +65,9 @@ def _load(line: str, file: str, number: int) -> dict[str, Any]:
         fields = _decode_minus_zero(line) if "-0" in line else _decode(line)
         if _SURROGATE.search(line):  # half a pair is no character, and spaCy cannot store it
             json.dumps(fields, ensure_ascii=False).encode()
+    except _RepeatedKey as error:
+        message = f"the key {str(error)[:60]!r} stands twice in one object. Rename or remove one."
+        raise error_at(file, number, message) from None
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", None) or getattr(error, "reason", error)
         message = f"this is not valid JSON ({cause}). Write one whole object on each line."
@@ -115,8 +132,10 @@ def _cats(value: Any) -> Cats | None:
     return cats_of(x if isinstance(x, str) else json.dumps(x) for x in labels if x is not None)
 
 
-def parse(record: Record, piece: Piece) -> Gold:
-    """The Doc of a row that has tokens."""
+def parse(record: Record, piece: Piece) -> Gold | None:
+    """The words of a row, if it has tokens."""
+    if not record.data.tokens:
+        return None
     try:
         return _gold(record.text, **record.data.tokens)
     except (LookupError, TypeError, ValueError, AttributeError):

@@ -1,47 +1,37 @@
-"""JSON Lines: an object per Doc."""
+"""Writes JSON Lines: an object for each document."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from json.encoder import encode_basestring as quoted
 from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, ORTH, POS, SPACY, TAG
-from spacy.tokens import Doc, Span
 
-from ...bridge.chunks import get_chunks
-from ...features.table import StringTable
-from ...pipeline.batch import Batch
-from ...pipeline.relations import get_relations
-from ...text.spans import RELATIONS_KEY
-from ..joining import Numerals, Words, join, strings
-from ..pieces import FIELDS, Phrase
-from .rows import to_json
-from .spreadsheet_writer import written_cats
+from ...text.ragged import range_items
+from ...text.spans import RELATIONS_KEY, Spans
+from ...text.table import Table
+from ..joining import Cells, Rendered, encode, join, marking, numerals, only, spell
+from ..origin import FIELDS
+from .rows import to_json, written_cats
 
 _Members = dict[str, str]
 """An object whose values are JSON already. Joining text is far quicker than encoding dicts."""
-
-_KEYS = {ORTH: "text", TAG: "tag", POS: "pos", LEMMA: "lemma", MORPH: "morph", DEP: "dep"}
-_IOB = strings([f', "iob": "{value}"' for value in ("", "I", "O", "B")])
-_ID = Numerals('}, {"id": ')
-_START, _END, _HEAD = (Numerals(f', "{key}": ') for key in ("start", "end", "head"))
-_ROLES = ("subject", "object")
-_dumps = json.JSONEncoder(ensure_ascii=False).encode
+_Columns = list[Cells | str]
 
 
-def doc_to_dict(doc: Doc) -> dict[str, Any]:
-    """A Doc's text, tokens, sentences, spans, entities and categories, with character offsets."""
-    return json.loads(_object(next(_members([doc]))))
-
-
-def render(docs: Sequence[Doc]) -> str:
-    rows = (_with_fields(found, doc) for found, doc in zip(_members(docs), docs))
+def write(table: Table) -> Rendered:
+    """The objects of `documents`, with the fields of the rows that they came from."""
+    rows = map(_with_fields, _members(table), (notes.get(FIELDS, {}) for notes in table.notes))
     text = "".join(f"{_object(row)}\n" for row in rows)
     for separator in "\x85\u2028\u2029":  # some readers break lines at these
         text = text.replace(separator, f"\\u{ord(separator):04x}")
-    return text
+    return Rendered(b"", encode(text))
+
+
+def documents(table: Table) -> list[dict[str, Any]]:
+    """Each document's text, tokens, sentences, spans, entities and categories."""
+    return [json.loads(_object(members)) for members in _members(table)]
 
 
 def _object(members: _Members) -> str:
@@ -50,13 +40,8 @@ def _object(members: _Members) -> str:
     )
 
 
-def _array(items: Iterable[str]) -> str:
-    return f"[{', '.join(items)}]"
-
-
-def _with_fields(found: _Members, doc: Doc) -> _Members:
+def _with_fields(found: _Members, fields: dict[str, Any]) -> _Members:
     """Add the fields of the row that the Doc came from, renaming any that has a name of ours."""
-    fields = doc.user_data.get(FIELDS, {})
     kept = {}
     for name, value in fields.items():
         if name in found and json.loads(found[name]) == value:
@@ -67,95 +52,101 @@ def _with_fields(found: _Members, doc: Doc) -> _Members:
     return kept | found
 
 
-class _Tokens:
-    """All the tokens of a batch, whitespace too, as parts of their JSON."""
-
-    def __init__(self, batch: Batch) -> None:
-        self.columns = dict(zip(batch.attrs, batch.columns.T))
-        self._cells, self._is_set = {}, {}
-        for attr, key in _KEYS.items():
-            table = StringTable()
-            ids = table.index(batch.columns, batch.attrs.index(attr), batch.docs[0].vocab.strings)
-            values = ["" if attr == MORPH and x == "_" else x for x in table.strings]
-            self._cells[attr] = strings([f', "{key}": {quoted(x)}' for x in values])[ids]
-            self._is_set[attr] = strings(values).astype(bool)[ids]
-            if attr == ORTH:
-                self._texts = strings(values)[ids]
-                self._lengths = np.array(list(map(len, values)), np.int64)[ids]
-        self._gaps = strings(["", " "])[self.columns[SPACY].astype(np.intp)]
-        widths = self._lengths + self.columns[SPACY].astype(np.int64)
-        bounds, sizes = batch.doc_offsets[:-1], np.diff(batch.doc_offsets)
-        places = np.concatenate([[0], np.cumsum(widths)])
-        self.starts = places[:-1] - np.repeat(places[bounds], sizes)
-        self.ends = self.starts + self._lengths
-        self._ids = np.arange(len(widths)) - np.repeat(bounds, sizes)
-        self._parts = [
-            *(_ID(self._ids), self._cells[ORTH], _START(self.starts), _END(self.ends)),
-            *(self._cells[attr] for attr in (TAG, POS, LEMMA)),
-        ]
-
-    def text(self, part: slice) -> str:
-        return join([self._texts[part], self._gaps[part]], part.stop - part.start)
-
-    def json(self, part: slice) -> str:
-        cells: list = [column[part] for column in self._parts]
-        if self._is_set[MORPH][part].any():
-            cells.append(self._cells[MORPH][part])
-        if self._is_set[DEP][part].any():
-            heads = self._ids[part] + self.columns[HEAD][part].astype(np.int64)
-            cells += [self._cells[DEP][part], _HEAD(heads)]
-        # This tells a word outside entities from one that nobody has looked at.
-        if (iob := self.columns[ENT_IOB][part]).any():
-            cells.append(_IOB[iob.astype(np.intp)])
-        # Each token's first part closes the one before.
-        text = join(cells, part.stop - part.start).removeprefix("}, ")
-        return f"[{text}}}]" if text else "[]"
+def _escaped(value: str) -> str:
+    return quoted(value)[1:-1]
 
 
-def _members(docs: Sequence[Doc]) -> Iterator[_Members]:
-    words = Words(docs)
-    batch, tokens = words.batch, _Tokens(words.batch)
-    firsts, lasts = batch.positions[words.offsets[:-1]], batch.positions[words.offsets[1:] - 1]
-    bounds = zip(tokens.starts[firsts].tolist(), tokens.ends[lasts].tolist())
-    sentences = [f'{{"start": {start}, "end": {end}}}' for start, end in bounds]
-    sentence_bounds = np.searchsorted(firsts, batch.doc_offsets).tolist()
-    for doc, (start, stop), (first, last) in zip(
-        docs, pairwise(batch.doc_offsets), pairwise(sentence_bounds)
-    ):
-        part = slice(start, stop)
-        text = tokens.text(part)
+def _features(value: str) -> str:
+    return "" if value == "_" else _escaped(value)
+
+
+def _members(table: Table) -> Iterator[_Members]:
+    offsets, words, sentences = table.doc_offsets, table.word_rows, table.sentences.offsets
+    firsts, ends = words[sentences[:-1]], words[sentences[1:] - 1] + 1
+    texts = _texts(table, offsets[:-1], offsets[1:], to_last_space=True).strings()
+    tokens = _arrays(_tokens(table), offsets)
+    sents = _arrays(["{", *_bounds(table, firsts, ends), "}"], firsts.searchsorted(offsets))
+    groups = {key: _span_arrays(table, x) for key, x in table.spans.items() if key != RELATIONS_KEY}
+    ents = _span_arrays(table, table.entities) if "ent_iob" in table.columns else None
+    for d, (cats, relations) in enumerate(zip(written_cats(table), _relations(table))):
+        spans = {key: arrays[d] for key, arrays in groups.items() if table.spans[key].in_doc[d]}
         yield {
-            "text": quoted(text),
-            "tokens": tokens.json(part),
-            "sents": _array(sentences[first:last]),
-            **_spans(doc, text, tokens, part),
+            "text": f'"{texts[d]}"',
+            "tokens": tokens[d],
+            "sents": sents[d],
+            "spans": _object(spans),
+            "ents": ents[d] if ents else "[]",
+            "cats": to_json({label: float(score) for label, score in cats.items()}),
+            **({"relations": f"[{', '.join(relations)}]"} if relations else {}),
         }
 
 
-def _spans(doc: Doc, text: str, tokens: _Tokens, part: slice) -> _Members:
-    starts, ends = tokens.starts[part].tolist(), tokens.ends[part].tolist()
+def _arrays(columns: _Columns, bounds: np.ndarray) -> list[str]:
+    """For each document, the array of the rows bounds[d]:bounds[d + 1]."""
+    commas = only(", ", ~marking(bounds[-1] + 1, bounds))
+    return [f"[{x}]" for x in join([commas, *columns], bounds[-1]).merged(bounds).strings()]
 
-    def describe(phrases: Iterable[Phrase]) -> list[str]:
-        return [
-            f'{{"start": {i}, "end": {j}, "label": {quoted(label)}, "text": {quoted(text[i:j])}}}'
-            for i, j, label in [(starts[i], ends[j - 1], x) for i, j, x in phrases if i < j]
+
+def _bounds(table: Table, starts: np.ndarray, ends: np.ndarray) -> _Columns:
+    """Where runs of tokens start and end in their document's text."""
+    char_starts, char_ends = table.char_bounds
+    shifts = char_starts[table.doc_offsets[table.doc_of(starts)]]
+    first, last = char_starts[starts] - shifts, char_ends[ends - 1] - shifts
+    return ['"start": ', numerals(first), ', "end": ', numerals(last)]
+
+
+def _texts(table: Table, starts: np.ndarray, ends: np.ndarray, to_last_space: bool) -> Cells:
+    rows, bounds = range_items(starts, ends)[1], np.append(0, np.cumsum(ends - starts))
+    has_space = table.column("space").ids[rows]
+    if not to_last_space:
+        has_space[bounds[1:] - 1] = False
+    tokens = join([spell(table, "text", _escaped, rows), only(" ", has_space)], len(rows))
+    return tokens.merged(bounds)
+
+
+def _tokens(table: Table) -> _Columns:
+    """All the tokens, whitespace too. Some keys stand only in documents that have values."""
+    rows, sizes = np.arange(len(table)), np.diff(table.doc_offsets)
+    ids = rows - table.doc_offsets[:-1].repeat(sizes)
+    columns: _Columns = ['{"id": ', numerals(ids), ', "text": "']
+    columns += [spell(table, "text", _escaped, rows), '", ', *_bounds(table, rows, rows + 1)]
+    for opening, name in (', "tag": "', "tag"), ('", "pos": "', "pos"), ('", "lemma": "', "lemma"):
+        columns += [opening, spell(table, name, _escaped, rows)]
+    columns.append('"')
+    # "iob" tells a word outside entities from one that nobody has looked at.
+    for name, key in ("morph", "morph"), ("dep", "dep"), ("ent_iob", "iob"):
+        if name not in table.columns:
+            continue
+        values = spell(table, name, _features if name == "morph" else _escaped, rows)
+        is_shown = table.docs_with(values.lengths()).repeat(sizes)
+        columns += [only(f', "{key}": "', is_shown), values, only('"', is_shown)]
+        if name == "dep" and table.heads is not None:
+            heads = numerals(ids + table.heads).where(is_shown)
+            columns += [only(', "head": ', is_shown), heads]
+    return [*columns, "}"]
+
+
+def _spans(table: Table, spans: Spans) -> _Columns:
+    labels = Cells.of(map(quoted, spans.labels.strings), spans.labels.ids)
+    texts = _texts(table, spans.starts, spans.ends, to_last_space=False)
+    bounds = _bounds(table, spans.starts, spans.ends)
+    return ["{", *bounds, ', "label": ', labels, ', "text": "', texts, '"}']
+
+
+def _span_arrays(table: Table, spans: Spans) -> list[str]:
+    return _arrays(_spans(table, spans), spans.doc_bounds(table.doc_offsets))
+
+
+def _relations(table: Table) -> list[list[str]]:
+    """Each document's relations."""
+    spans = table.spans.get(RELATIONS_KEY)
+    if spans is None or spans.names is None:
+        return [[]] * table.n_docs
+    ends, labels = join(_spans(table, spans), len(spans)).strings(), spans.names.values()
+    return [
+        [
+            _object({"label": quoted(labels[i]), "subject": ends[i], "object": ends[i + 1]})
+            for i in range(first, last - 1, 2)
         ]
-
-    keys = [key for key in doc.spans if key != RELATIONS_KEY]
-    ents = doc.ents if tokens.columns[ENT_IOB][part].any() else ()
-    cats = doc.cats and written_cats(doc)
-    found = {
-        "spans": _object({key: _array(describe(get_chunks(doc, key))) for key in keys}),
-        "ents": _array(describe(map(_phrase, ents))),
-        "cats": _dumps({label: float(x) for label, x in cats.items()}) if cats else "{}",
-    }
-    if relations := get_relations(doc):
-        found["relations"] = _array(
-            _object({"label": quoted(label), **dict(zip(_ROLES, describe(map(_phrase, pair))))})
-            for label, *pair in relations
-        )
-    return found
-
-
-def _phrase(span: Span) -> Phrase:
-    return span.start, span.end, span.label_
+        for first, last in pairwise(spans.doc_bounds(table.doc_offsets).tolist())
+    ]

@@ -6,11 +6,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from ...errors import InputError
+from ...text.table import Cats, Table
+from ..joining import doc_bounds
 from ..options import Options
 from ..pieces import Record
 
@@ -26,7 +28,6 @@ _YES = frozenset("1 true yes y x".split())
 _NO = frozenset("0 false no n".split())
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
-Cats = dict[str, float]
 Labelled = tuple[Record, dict[str, Cats]]
 """A row that has no `cats` yet, and what each of its label columns says."""
 
@@ -100,6 +101,14 @@ def cats_of(values: Iterable[str]) -> Cats:
     """The labels that the values in a label column stand for."""
     labels = (_plain(value.strip()) for value in values)
     return {label: 1.0 for label in labels if label and not _ERROR_CELL.fullmatch(label)}
+
+
+def written_cats(table: Table) -> list[Cats]:
+    """Each document's categories, unless they are a guess about a blank text."""
+    return [
+        {} if start == end and any(0 < score < 1 for score in cats.values()) else cats
+        for cats, (start, end) in zip(table.cats, pairwise(doc_bounds(table).tolist()))
+    ]
 
 
 def _plain(label: str) -> str:

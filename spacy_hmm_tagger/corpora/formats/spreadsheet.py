@@ -1,11 +1,17 @@
 """CSV and TSV, as spreadsheets save them."""
 
+import csv
+import io
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from ...text.table import Cats, Table
 from ..files import Source, error_at
+from ..joining import Rendered, encode
 from ..options import Options
+from ..origin import CATS_IN_FIELDS, DIALECT, FIELDS
 from ..pieces import Record
 from .cells import Layout, find_header, n_filled, read_rows, without_header
 from .rows import (
@@ -18,14 +24,17 @@ from .rows import (
     find_name,
     fold,
     listed,
+    to_json,
     usual_name,
     with_cats,
+    written_cats,
 )
 
 _NUMBER = r" *[-+][$€£]?[0-9.,]+([eE][-+]?[0-9]+)?\s?[%$€£]? *\Z"
 FORMULA = re.compile(rf"'*(?!{_NUMBER})(\s*[-+=@]|[\t\r])")
 """Matches a cell that is written after an apostrophe, lest a spreadsheet run it."""
 
+_BOM = "\ufeff"
 _note = logging.getLogger(__name__).warning
 
 
@@ -131,3 +140,82 @@ def _records(
         cells = {name: cats_of(fields[name].split(LABEL_SEPARATOR)) for name in label_columns}
         text = fields[text_column].lstrip(padding)
         yield Record(text, line, data=Row(fields, {}, None, dialect)), cells
+
+
+def write(table: Table, delimiter: str) -> Rendered:
+    """For each document, the fields that it came with, its label and its scores.
+
+    A file keeps its semicolons and its byte order mark, by which its owner's Excel reads it.
+    """
+    if not table.n_docs:
+        return Rendered(b"", b"")
+    separator, has_bom = table.notes[0].get(DIALECT, (delimiter, False))
+    if (delimiter, separator) == (",", ";"):
+        delimiter = separator
+    rows = [notes.get(FIELDS, {}) for notes in table.notes]
+    if not all(rows):
+        rows = [row or {"text": text} for row, text in zip(rows, table.texts())]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    cells = [[row.get(name) for name in names] for row in rows]
+    if any(x and x != notes.get(CATS_IN_FIELDS) for x, notes in zip(table.cats, table.notes)):
+        labels = sorted({label for cats in table.cats for label in cats})
+        for name, prefix in [("label", "predicted_"), *((label, "score_") for label in labels)]:
+            while find_name(names, name):
+                name = prefix + name
+            names.append(name)
+        for row, cats in zip(cells, written_cats(table)):
+            row.append(_label(cats))
+            row += [float(cats[label]) if label in cats else None for label in labels]
+    return write_rows(names, cells, delimiter, _BOM * has_bom)
+
+
+def _label(cats: Cats) -> str:
+    """The labels that are more likely than not, or else the likeliest if one of them must hold."""
+    likely = [label for label, score in cats.items() if score > 0.5]
+    total = sum(cats.values())  # each exclusive classifier adds 1
+    if likely or abs(total - max(round(total), 1)) > 1e-4:
+        return LABEL_SEPARATOR.join(likely)
+    return max(cats, key=cats.__getitem__)
+
+
+def _cell(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
+    if not isinstance(value, str):
+        return "" if value is None else to_json(value)
+    return f"'{value}" if FORMULA.match(value) else value
+
+
+def _csv(rows: Iterable[Iterable[str]], delimiter: str, quote_all: bool = False) -> str:
+    text = io.StringIO()
+    quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
+    return text.getvalue()
+
+
+def write_rows(
+    names: Iterable[str], rows: Iterable[Iterable[Any]], delimiter: str, bom: str = ""
+) -> Rendered:
+    """A header and rows, in which no cell runs as a formula."""
+    cells = list(map(_cell, names))
+    # So that a semicolon outside quotes is surely the separator.
+    header = _csv([cells], delimiter, quote_all=any(";" in cell for cell in cells))
+    body = _csv((map(_cell, row) for row in rows), delimiter)
+    return Rendered(encode(bom + header), encode(body))
+
+
+def fit_columns(header: str, body: str, wanted: str, delimiter: str) -> str | None:
+    """The rows under the header `wanted`, or None if that lacks one of their columns."""
+    own, target = _separator(header, delimiter), _separator(wanted, delimiter)
+    (names, *rows), (wanted_names,) = (
+        csv.reader(io.StringIO(text.removeprefix(_BOM), newline=""), delimiter=separator)
+        for text, separator in ((header + body, own), (wanted, target))
+    )
+    if not set(names) <= set(wanted_names):
+        return None
+    by_name = (dict(zip(names, row)) for row in rows)
+    return _csv(([row.get(name, "") for name in wanted_names] for row in by_name), target)
+
+
+def _separator(header: str, default: str) -> str:
+    return ";" if ";" in re.sub(r'"[^"]*"', "", header) else default

@@ -1,12 +1,21 @@
 """A sentence a line: `word/TAG`, `word TAG`, or words alone."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate, chain, repeat
 
+import numpy as np
+
+from ...errors import InputError
+from ...text.table import Table
 from ..files import Source, error_at
+from ..joining import Cells, Rendered, Spelling, join, marking, only, per_word, spell
 from ..labels import TAG_CODE, clean_tags, has_known_tags
 from ..options import Options
+from ..origin import origin_of
 from ..pieces import Gold, Piece, Record, cut_lines
+
+WHITESPACE = re.compile(r"\s+")
 
 
 def cut_tagged(source: Source, options: Options) -> Iterator[Record]:
@@ -86,6 +95,46 @@ def _check_for_prose(record: Record, piece: Piece, tags: set[str]) -> None:
             raise error_at(piece.file, line, message)
 
 
-def parse_tokenized(record: Record, piece: Piece) -> Gold:
-    words, offsets = split_tokens(record)
-    return Gold(words, offsets, spaces=[True] * (len(words) - 1) + [False])
+def write(table: Table, format: str) -> Rendered:
+    """The format "tagged" or "pairs"."""
+    n_words, is_slashed = len(table.word_rows), format == "tagged"
+    words = spell(table, "text", _item)
+    tags = spell_tags(table, _tag_after_slash if is_slashed else _item)
+    for what, cells in ("word", words), ("tag", tags):
+        if not (lengths := cells.lengths()).all():
+            raise _refusal(table, int(lengths.argmin()), what, format)
+    is_last = marking(n_words, table.sentences.offsets[1:] - 1)
+    ends = only(" ", ~is_last), only("\n", is_last)
+    text = join([words, "/" if is_slashed else " ", tags, *ends], n_words)
+    return Rendered(b"", text.data.tobytes())
+
+
+def spell_tags(table: Table, spelling: Spelling) -> Cells:
+    """Each word's tag or, in a document that has none, its part of speech."""
+    is_tagged = table.spread(table.of_words("tag").ids, 0)
+    tags, has_tags = spell(table, "tag", spelling), per_word(table, table.docs_with(is_tagged))
+    if has_tags.all():
+        return tags
+    pos = spell(table, "pos", spelling)
+    return join([tags.where(has_tags), pos.where(~has_tags)], len(has_tags))
+
+
+def _item(value: str) -> str:
+    """The value, or "" if a reader would take it for two."""
+    return "" if WHITESPACE.search(value) else value or "_"
+
+
+def _tag_after_slash(value: str) -> str:
+    return "" if "/" in value else _item(value)
+
+
+def _refusal(table: Table, i: int, what: str, format: str) -> InputError:
+    origin = origin_of(table.notes[table.doc_of(table.word_rows)[i]])
+    place = f"{origin.file}, from line {origin.line}: " if origin.file else ""
+    cells = spell(table, "text", str) if what == "word" else spell_tags(table, str)
+    (value,) = join([cells.take(np.array([i]))], 1).strings()
+    problem = "has a space" if WHITESPACE.search(value) else "has a slash"
+    return InputError(
+        f"{place}the {what} {value[:60]!r} {problem}, which the format `{format}` cannot hold. "
+        "Write `conllu` instead."
+    )

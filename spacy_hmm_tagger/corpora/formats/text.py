@@ -6,7 +6,9 @@ from itertools import chain, pairwise
 
 from ..files import Source
 from ..options import Options
-from ..pieces import SENTENCES_PER_DOC, Record, cut_lines
+from ..pieces import SENTENCES_PER_DOC, Gold, Piece, Record, cut_lines
+from .rows import Row
+from .tagged import split_tokens
 
 _LINE_END = re.compile(r"\n")
 _BLANK_LINES = re.compile(r"\n[^\S\n]*\n")
@@ -14,7 +16,7 @@ _BLANK_LINES = re.compile(r"\n[^\S\n]*\n")
 _BREAKS = [re.compile(f"(?s).*(?:{end})") for end in (r"[.!?][\"'”’)]?\s|[。！？।]", r"\n", r"\s")]
 
 
-def cut(source: Source, options: Options, max_length: int) -> Iterator[Record]:
+def cut(source: Source, options: Options) -> Iterator[Record]:
     """A record per paragraph or line, split where it is longer than `max_length`."""
     if options.tokenized:
         yield from cut_lines(source.lines(), 1 if options.lines else SENTENCES_PER_DOC)
@@ -26,12 +28,19 @@ def cut(source: Source, options: Options, max_length: int) -> Iterator[Record]:
         text += block
         stops = [found.end() for found in doc_end.finditer(text, searched)]
         parts = [text[start:stop] for start, stop in pairwise([0, *stops, len(text)])]
-        *parts, text = chain.from_iterable(_split(part, max_length) for part in parts)
+        *parts, text = chain.from_iterable(_split(part, options.max_length) for part in parts)
         for part in parts:
             if kept := part.rstrip():
                 n_blank = kept.rfind("\n", 0, len(kept) - len(kept.lstrip())) + 1
                 yield Record(kept[n_blank:], line + kept.count("\n", 0, n_blank), offset + n_blank)
             line, offset = line + part.count("\n"), offset + len(part)
+
+
+def cut_whole(source: Source, options: Options) -> Iterator[Record]:
+    """One record, for a file in a folder that is named for its label."""
+    content = "".join(source.blocks())
+    fields = {"file": source.path.relative_to(source.root).as_posix(), "text": content}
+    yield Record(content, 1, data=Row(fields, {}))
 
 
 def _split(text: str, max_length: int) -> list[str]:
@@ -45,3 +54,11 @@ def _split(text: str, max_length: int) -> list[str]:
         parts.append(text[start:stop])
         start = stop
     return [*parts, text[start:]]
+
+
+def parse(record: Record, piece: Piece) -> Gold | None:
+    """The words of a text that is tokenized already."""
+    if not piece.options.tokenized:
+        return None
+    words, offsets = split_tokens(record)
+    return Gold(words, offsets, spaces=[True] * (len(words) - 1) + [False])

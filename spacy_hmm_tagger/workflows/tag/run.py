@@ -18,17 +18,20 @@ from ...corpora import (
     open_output,
     output_format,
     read_files,
+    render,
+    render_table,
 )
 from ...corpora.files import STANDARD_STREAM
-from ...corpora.output import Output
+from ...corpora.output import NO_CHUNKS, Output
 from ...errors import InputError
 from ...progress import track
 from ..outputs import check_not_an_input
 from ..ready_made import open_pipeline, pipeline_folder, pipeline_package
-from ..snapshot import Snapshot
+from ..snapshot import Renewable
 from .folder import KeptFile, OutputFolder, is_folder_output
 from .workers import run_in_order
 
+MAX_NEW_STRINGS = 100_000
 _SPOOL_IN_MEMORY = 1 << 22
 
 _Inputs = Mapping[Path, Iterator[Piece]]
@@ -76,9 +79,11 @@ def annotate(
             f"`{format}` holds a text's labels, and this pipeline has no classifier. Give one with "
             "--model, or write --to chunks (a row per phrase) or --to jsonl (rows with their tags)."
         )
-    snapshot = Snapshot.of(nlp, pipeline_package(model)).start_with(nlp)
-    run = _Run(_Annotator(snapshot, format), jobs, scheduler, on_failure, note, len(inputs))
-    del nlp  # the snapshot replaces it when its Vocab has grown
+    pipeline = Renewable(nlp, MAX_NEW_STRINGS, pipeline_package(model), format == "spacy")
+    if format == "chunks" and not (pipeline.runner.needs_docs or "doc.spans" in _assigned(nlp)):
+        raise InputError(NO_CHUNKS)  # of other components, only the output will tell
+    run = _Run(_Annotator(pipeline, format), jobs, scheduler, on_failure, note, len(inputs))
+    del nlp  # it is replaced when its Vocab has grown
     if output and per_input:
         settings = repr((format, sorted(item for item in reading.items() if item[1])))
         folder = OutputFolder(Path(output), pipeline_folder(model), settings, overwrite)
@@ -108,17 +113,22 @@ class _Message(NamedTuple):
 class _Annotator:
     """What a worker does with each piece."""
 
-    snapshot: Snapshot
+    pipeline: Renewable
     format: str
 
     def __call__(self, message: _Message) -> _Message:
         if not isinstance(piece := message.content, Piece):
             return message
         try:
-            rendered = self.snapshot.annotate(piece, self.format)
-            return _Message(message.file, rendered)
+            return _Message(message.file, self._render(piece))
         except InputError as error:
             return _Message(message.file, error)
+
+    def _render(self, piece: Piece) -> Rendered:
+        with self.pipeline.running(piece.size) as runner:
+            if runner.needs_docs or self.format == "spacy":
+                return render(runner.docs(piece), self.format)
+            return render_table(runner.table(piece), self.format, runner.nlp.vocab.lang)
 
 
 @dataclass

@@ -25,7 +25,7 @@ from ...tasks import SENTENCES
 from ...text.layers import layer_columns
 from ...text.reshaping import first_documents, join_tables
 from ...text.table import Table, sentence_starts
-from ..ready_made import open_pipeline, pipeline_folder, widen_tokenizer_cache
+from ..ready_made import open_pipeline, pipeline_folder, with_fast_tokenizer
 from .components import Note, check_factories, default_factories, fit_components, taught_tasks
 from .saving import check_destination, save_pipeline
 from .splitting import count_sentences, hold_out
@@ -117,7 +117,7 @@ def _with_tokenizer_of(teacher: Language) -> Language:
     student = type(teacher).from_config(config)
     if hasattr(teacher.tokenizer, "to_bytes") and hasattr(student.tokenizer, "from_bytes"):
         student.tokenizer.from_bytes(teacher.tokenizer.to_bytes(exclude=["vocab"]))
-    return widen_tokenizer_cache(student)
+    return with_fast_tokenizer(student)
 
 
 def _words_per_second(nlp: Language, table: Table) -> float:
