@@ -26,7 +26,7 @@ def piped(tokenizer, texts):
 
 def to_arrays(tokenizer, texts):
     starts = range(0, len(texts), PARAGRAPHS_A_SPLIT)
-    return sum(len(tokenizer.split(texts[i : i + PARAGRAPHS_A_SPLIT]).ids) for i in starts)
+    return sum(len(tokenizer.split(texts[i : i + PARAGRAPHS_A_SPLIT])) for i in starts)
 
 
 def main():

@@ -1,5 +1,6 @@
 """The `tag` command."""
 
+import logging
 from typing import Annotated
 
 from typer import Argument, Option

@@ -11,10 +11,10 @@ from spacy.errors import Errors
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
-from ..text.strings import Strings
+from ..text.strings import Column, Strings
+from ..text.table import SPACES, Table
 from ..text.token_cache import TokenCache, with_room
 from ..text.token_rules import SETTINGS, TokenRules
-from ..text.tokens import Tokens
 
 _MAX_LENGTH = 2**30  # spaCy's own limit
 _CHARS_AT_ONCE = 64_000
@@ -26,6 +26,7 @@ class FastTokenizer(Tokenizer):
     Only a run of over 300 characters without whitespace may be cut differently.
     """
 
+    makes_tables = True
     _places: np.ndarray
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -74,8 +75,8 @@ class FastTokenizer(Tokenizer):
             doc.from_array([NORM], norms)
         return doc
 
-    def split(self, texts: Sequence[str]) -> Tokens:
-        """The tokens of many texts, with no Doc made and nothing added to the Vocab."""
+    def split(self, texts: Sequence[str]) -> Table:
+        """A table of many texts, with no Doc made and nothing added to the Vocab."""
         doc_offsets = _offsets(texts)
         with self._lock:
             cache = self._cache_with_room()
@@ -91,7 +92,8 @@ class FastTokenizer(Tokenizer):
                         self._place_of[text] = len(self._strings)
                     places[i] = self._place_of[text]
                 found = places.take(ids)
-            return Tokens(self._strings, found - 1, spaces.copy(), doc_offsets)
+            columns = {"space": Column(SPACES, spaces.astype(np.int32))}
+            return Table(Column(self._strings, found - 1), doc_offsets, columns)
 
     def _cache_with_room(self) -> TokenCache:
         cache = self._tokens

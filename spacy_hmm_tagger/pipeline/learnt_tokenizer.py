@@ -28,6 +28,7 @@ class LearntTokenizer(Learner[TagModel]):
 
     trainer: TagTrainer
     learns_from = ("space",)
+    makes_tables = True
 
     def __init__(self, vocab: Vocab, trainer: TagTrainer) -> None:
         super().__init__("tokenizer", trainer)

@@ -148,3 +148,28 @@ def test_relations_are_in_the_object_and_read_back(nlp, tmp_path):
         }
     ]
     assert doc_to_dict(again([doc], tmp_path / "out.jsonl", nlp)[0]) == found
+
+
+@pytest.mark.parametrize("labels", [["THING"], ["THING", None], ["NP", "NP", "THING"]])
+def test_chunks_of_any_label_come_back_from_iob_as_chunks(nlp, tmp_path, labels):
+    with open_output(tmp_path / "out.iob") as output:
+        for label in labels:
+            doc = Doc(nlp.vocab, ["Red", "kites", "fly"], tags=["JJ", "NNS", "VBP"])
+            doc.spans["chunks"] = [Span(doc, 0, 2, label)] if label else []
+            output.write(render([doc], "iob"))
+    (doc,) = read_docs(tmp_path / "out.iob", nlp)
+    assert [span.label_ for span in doc.spans["chunks"]] == list(filter(None, labels))
+    assert not doc.ents
+
+
+def test_a_no_break_space_stays_one(nlp, tmp_path):
+    rows = ["1\t10" + "\t_" * 7 + "\tSpacesAfter=\\u00A0", "2\tkm" + "\t_" * 8]
+    (tmp_path / "in.conllu").write_text("\n".join(rows))
+    assert [doc.text for doc in read_docs(tmp_path / "in.conllu", nlp)] == ["10\xa0km"]
+
+
+@pytest.mark.parametrize("rest", ['"text": "b"', '"more": {"text": 1, "text": 2}'])
+def test_a_json_key_that_stands_twice_is_refused(nlp, tmp_path, rest):
+    (tmp_path / "in.jsonl").write_text(f'{{"text": "a"}}\n{{"text": "a", {rest}}}\n')
+    with pytest.raises(InputError, match="line 2: the key 'text' stands twice"):
+        list(read_docs(tmp_path / "in.jsonl", nlp))

@@ -37,7 +37,9 @@ def described(doc):
 
 def assert_same(fast, stock, texts):
     docs = [stock(text) for text in texts]
-    strings, ids, spaces, offsets = fast.split(texts)
+    table = fast.split(texts)
+    (strings, ids), offsets = table.text, table.doc_offsets
+    spaces = table.column("space").ids != 0
     assert len(offsets) == len(texts) + 1 and len(set(strings)) == len(strings)
     assert list(map(described, fast.pipe(texts[:50], 7))) == list(map(described, docs[:50]))
     for text, doc, (start, stop) in zip(texts, docs, pairwise(offsets)):
@@ -186,10 +188,10 @@ def test_threads_and_processes(stock):
 def test_split_leaves_the_vocab_alone_and_lists_what_occurred(fast):
     fast("elsewhere")
     sizes = len(fast.vocab), len(fast.vocab.strings)
-    first = fast.split([TEXT, "", "a( :))"])
+    first = fast.split([TEXT, "", "a( :))"]).text
     assert set(first.ids.tolist()) == set(range(len(first.strings)))
-    assert [a.dtype.name for a in first[1:]] == ["int32", "bool", "int64"]
-    assert fast.split(["more words"]).strings is first.strings
+    assert first.ids.dtype.name == "int32"
+    assert fast.split(["more words"]).text.strings is first.strings
     assert fast.split([]).doc_offsets.tolist() == [0]
     assert (len(fast.vocab), len(fast.vocab.strings)) == sizes
 
@@ -197,9 +199,9 @@ def test_split_leaves_the_vocab_alone_and_lists_what_occurred(fast):
 def test_a_full_cache_starts_a_new_list(fast, stock, monkeypatch):
     monkeypatch.setattr(token_cache, "_MAX_TOKENS", 10)
     monkeypatch.setattr(token_rules, "_SCRATCH_CHARS", 10)
-    strings = fast.split([TEXT]).strings
+    strings = fast.split([TEXT]).text.strings
     before = list(strings)
-    assert fast.split(["(new)"]).strings == ["(", "new", ")"]
+    assert fast.split(["(new)"]).text.strings == ["(", "new", ")"]
     assert strings == before
     assert_same(fast, stock, [TEXT])
 

@@ -1,4 +1,5 @@
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -8,8 +9,9 @@ from threading import Thread
 
 import pytest
 
-from spacy_hmm_tagger import InputError
+from spacy_hmm_tagger import InputError, load
 from spacy_hmm_tagger.workflows import snapshot
+from spacy_hmm_tagger.workflows.tag import run
 from spacy_hmm_tagger.workflows.tag.run import annotate
 from spacy_hmm_tagger.workflows.tag.workers import run_in_order
 
@@ -58,23 +60,19 @@ def test_jobs_give_the_same_bytes(texts, expected, tmp_path):
 def test_a_pipeline_that_has_met_many_words_is_renewed(texts, expected, tmp_path, monkeypatch):
     loads, restore = [], snapshot.Snapshot.restore
     monkeypatch.setattr(snapshot.Snapshot, "restore", lambda s: loads.append(s) or restore(s))
-    monkeypatch.setattr(snapshot, "MAX_NEW_STRINGS", 900)
-    annotate(texts, tmp_path / "all.conllu")
+    monkeypatch.setattr(run, "MAX_NEW_STRINGS", 2000)
+    nlp = load("en")
+    nlp.add_pipe("attribute_ruler")  # which needs Docs
+    nlp.to_disk(tmp_path / "model")
+    annotate(texts, tmp_path / "all.conllu", model=tmp_path / "model")
     assert loads
     assert (tmp_path / "all.conllu").read_bytes() == expected
 
 
-@pytest.mark.parametrize("max_forgotten", [100, 10**6])
-def test_forgetting_rare_words_changes_no_byte(
-    texts, expected, tmp_path, monkeypatch, max_forgotten
-):
-    loads, restore = [], snapshot.Snapshot.restore
-    monkeypatch.setattr(snapshot.Snapshot, "restore", lambda s: loads.append(s) or restore(s))
-    monkeypatch.setattr(snapshot, "MAX_KEPT_STRINGS", 0)
-    monkeypatch.setattr(snapshot, "MAX_FORGOTTEN_STRINGS", max_forgotten)
-    annotate(texts, tmp_path / "all.conllu")
-    assert bool(loads) == (max_forgotten == 100)
-    assert (tmp_path / "all.conllu").read_bytes() == expected
+def test_a_pipeline_travels_to_another_process():
+    copy = pickle.loads(pickle.dumps(snapshot.Renewable(load("en"), 10, makes_docs=False)))
+    with copy.running(0) as runner:
+        assert not runner.needs_docs and runner.nlp("Owls hunt.")[0].pos_
 
 
 def test_a_rerun_after_a_kill_completes_the_folder(texts, expected, tmp_path):
