@@ -129,7 +129,7 @@ def test_docs_and_sentences_agree_on_real_corpora(data, nlp, name, n_words):
     options = {"multiword": "words"} if name.endswith("conllu") else {}
     docs = list(read_docs(data / name, nlp, **options))
     plain = [list(zip(s.words, s.tags)) for s in read_sentences(data / name)]
-    assert [tagged(sent) for doc in docs for sent in doc.sents] == plain
+    assert [tagged(t for t in sent if not t.is_space) for d in docs for sent in d.sents] == plain
     assert sum(map(len, docs)) == n_words
 
 

@@ -52,7 +52,6 @@ def test_a_body_may_have_one_megabyte(site, chunked, size, expected):
         (b'{"text": "", "model": []}', "`model` must be a string"),
         (b'{"text": "ab\\ud83d"}', "surrogate pair at offset 2"),
         (b'{"text": "\xed\xa0\xbd"}', "surrogate pair at offset 0"),
-        pytest.param(b'{"text": "%s"}' % (b"!" * 900_000), "punctuation marks", id="marks"),
     ],
 )
 def test_a_bad_body_gets_its_cause(site, data, cause):

@@ -15,7 +15,7 @@ from spacy_hmm_tagger.workflows.running import Runner
 from spacy_hmm_tagger.workflows.tag.run import annotate
 
 CORPUS = Path(__file__).parents[2] / "corpus"
-ODD = '  An owl of the wood\tsaid "hoo\\"  .\xa0\n- a cat\n- =1+2\u2028東京 😀\n\n\n...\n\nIt can\'t. '
+ODD = '  An owl of mine\tsaid "hoo\\"  .\xa0\n- a cat\n- =1+2\u2028東京 😀\n\n\n...\n\nIt can\'t. '
 TOKENS = st.tuples(
     st.sampled_from(["a", ".", "。", '"', ",", "\n"]), st.sampled_from([0, 0, 1, -1])
 )
@@ -37,7 +37,7 @@ def relating():
     nlp.remove_pipe("regex_chunker")
     grammar = "NP: {<DET>?<ADJ>*<NOUN>+}\nPP: {<ADP><NP>}"
     nlp.add_pipe("regex_chunker", config={"grammar": grammar, "spans_key": "phrases"})
-    pattern = {"label": "after", "pattern": "<NP> <.*>* <PP>"}
+    pattern = {"label": "after", "subject": "NP", "between": "<.*>*", "object": "PP"}
     nlp.add_pipe("regex_relations", config={"patterns": [pattern], "spans_key": "phrases"})
     return nlp
 
