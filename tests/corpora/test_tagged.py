@@ -130,7 +130,7 @@ def test_docs_and_sentences_agree_on_real_corpora(data, nlp, name, n_words):
     docs = list(read_docs(data / name, nlp, **options))
     plain = [list(zip(s.words, s.tags)) for s in read_sentences(data / name)]
     assert [tagged(t for t in sent if not t.is_space) for d in docs for sent in d.sents] == plain
-    assert sum(map(len, docs)) == n_words
+    assert sum(map(len, plain)) == n_words
 
 
 def test_brown_as_a_folder(data, nlp):

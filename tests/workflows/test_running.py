@@ -44,7 +44,7 @@ def relating():
 
 def classifying():
     nlp = with_fast_tokenizer(spacy.blank("en"))
-    nlp.add_pipe("naive_bayes_classifier").fit(read_docs(CORPUS / "reviews.csv", nlp))
+    nlp.add_pipe("naive_bayes_textcat").fit(read_docs(CORPUS / "reviews.csv", nlp))
     return nlp
 
 
