@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from ...corpora.origin import Origin
-from ...corpora.pieces import CONLLU, ORIGIN
+from ...corpora.origin import CONLLU, ORIGIN, Origin
 from ...text.sentences import YES
 from ...text.table import Table
 

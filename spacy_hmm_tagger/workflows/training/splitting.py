@@ -5,8 +5,7 @@ from random import Random
 
 import numpy as np
 
-from ...corpora.origin import Origin
-from ...corpora.pieces import CONLLU, ORIGIN
+from ...corpora.origin import CONLLU, ORIGIN, Origin
 from ...errors import InputError
 from ...models.classifiers.gold import true_labels
 from ...tasks import SENTENCES
