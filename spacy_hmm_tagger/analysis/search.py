@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..corpora.pieces import ORIGIN
 from ..errors import InputError
 from ..grammar.engine import Grammar
-from .corpus import TaggedCorpus, caseless
+from ..text.strings import Column
+from ..text.table import Table
+from .columns import caseless_words, word_column
 
 
 class Hit(NamedTuple):
@@ -29,7 +32,7 @@ class Matches:
     attr: the column that the pattern read, "TAG" or "POS".
     """
 
-    def __init__(self, corpus: TaggedCorpus, bounds: np.ndarray, attr: str) -> None:
+    def __init__(self, corpus: Table, bounds: np.ndarray, attr: str) -> None:
         self._corpus, self._bounds, self.attr = corpus, bounds, attr
 
     def __len__(self) -> int:
@@ -41,36 +44,39 @@ class Matches:
 
     def counts(self) -> Counter[str]:
         """How often each phrase occurs, in lower case."""
-        words, ids = caseless(self._corpus.sentences.words, self._corpus.sentences.ids)
+        words, ids = caseless_words(self._corpus)
         phrases = (ids[start:end].tolist() for start, end in self._bounds.tolist())
         return Counter(" ".join(map(words.__getitem__, phrase)) for phrase in phrases)
 
     def concordance(self, context: int = 8) -> Iterator[Hit]:
         """Each phrase, with up to `context` words of its sentence on each side."""
-        offsets = self._corpus.sentences.offsets
-        (files, file_ids), (tags, tag_ids) = self._corpus.files, self._corpus.columns[self.attr]
-        first_sentences = np.unique(file_ids, return_index=True)[1].tolist()
+        corpus, offsets = self._corpus, self._corpus.sentences.offsets
+        tags = word_column(corpus, self.attr.lower())
+        docs = corpus.doc_of(corpus.word_rows[offsets[:-1]])
+        files = Column.of(notes.get(ORIGIN, [""])[0] for notes in corpus.notes).take(docs)
+        used, firsts = np.unique(files.ids, return_index=True)
+        first_sentences = dict(zip(used.tolist(), firsts.tolist()))
         owners = np.searchsorted(offsets, self._bounds[:, 0], "right") - 1
         for (start, end), sentence in zip(self._bounds.tolist(), owners.tolist()):
-            file = file_ids[sentence]
+            file = files.ids[sentence]
             yield Hit(
-                files[file],
+                files.strings[file],
                 sentence - first_sentences[file] + 1,
                 self._words(max(offsets[sentence], start - context), start),
                 self._words(start, end),
-                [tags[i] for i in tag_ids[start:end].tolist()],
+                tags.values(slice(start, end)),
                 self._words(end, min(offsets[sentence + 1], end + context)),
             )
 
 
-def search(pattern: str | Grammar, corpus: TaggedCorpus) -> Matches:
+def search(pattern: str | Grammar, corpus: Table) -> Matches:
     """Find a pattern such as `<V.*><TO><V.*>`, written as between the braces of a chunk rule."""
     grammar = Grammar.of_pattern(pattern) if isinstance(pattern, str) else pattern
-    if "lemma" in grammar.needs and not corpus.has("LEMMA"):
+    if "lemma" in grammar.needs and not corpus.has("lemma"):
         raise InputError(
             "The pattern tests lemmas, which the corpus lacks. Test `lower`, or name a pipeline "
             "with a lemmatizer: --model en."
         )
-    columns = {name: corpus.columns[name.upper()] for name in grammar.needs}
-    chunks = grammar.find(replace(corpus.sentences, annotations=columns))  # type: ignore[arg-type]
+    columns = {name: word_column(corpus, name) for name in grammar.needs}
+    chunks = grammar.find(replace(corpus.sentences, annotations=columns))
     return Matches(corpus, chunks[:, :2], grammar.attr)

@@ -9,7 +9,9 @@ import numpy as np
 from ..errors import InputError, check_choice
 from ..grids import Figure, Grid, count, counted, percent
 from ..text.case import fold_case
-from .corpus import Column, TaggedCorpus, caseless, commonest, merged
+from ..text.strings import Column, Strings
+from ..text.table import Cats, Table
+from .columns import caseless_words, word_column
 
 Counts = dict[str, int]
 """Commonest first."""
@@ -26,17 +28,19 @@ class Stats:
     attr: "TAG" or "POS", the column that counts as the tags.
     """
 
-    def __init__(self, corpus: TaggedCorpus, attr: str = "TAG") -> None:
+    def __init__(self, corpus: Table, attr: str = "TAG") -> None:
         check_choice("attr", attr.upper(), ("TAG", "POS"))
         self.corpus = corpus
-        tags, tag_ids = corpus.columns[attr.upper()]
-        self._tags, self._tag_ids = merged([tag or _UNTAGGED for tag in tags], tag_ids)
-        self._words, self._word_ids = caseless(corpus.sentences.words, corpus.sentences.ids)
+        tags = word_column(corpus, attr.lower())
+        self._tags, self._tag_ids = tags.renumbered(Strings(), lambda tag: tag or _UNTAGGED)
+        self._words, self._word_ids = caseless_words(corpus)
 
     @cached_property
     def _categories(self) -> Column:
-        names, ids = self.corpus.categories
-        return names, ids.repeat(np.diff(self.corpus.sentences.offsets))
+        """The category of each word's document."""
+        names, ids = Column.of(map(_category, self.corpus.cats))
+        n_words = np.diff(self.corpus.word_rows.searchsorted(self.corpus.doc_offsets))
+        return Column(names, ids.repeat(n_words))
 
     def _is_word(self, word: str) -> np.ndarray:
         folded = list(map(fold_case, self._words))
@@ -55,12 +59,12 @@ class Stats:
     def size(self) -> Counts:
         n_sentences = len(self.corpus.sentences.offsets) - 1
         distinct = {"distinct_words": len(self._words), "distinct_tags": len(self.tags())}
-        return {"words": len(self.corpus), "sentences": n_sentences, **distinct}
+        return {"words": len(self._word_ids), "sentences": n_sentences, **distinct}
 
     def tags(self, word: str | None = None) -> Counts:
         """The tags of the corpus, or of one word."""
         ids = self._tag_ids if word is None else self._tag_ids[self._is_word(word)]
-        return dict(commonest(self._tags, np.bincount(ids)))
+        return _commonest(self._tags, np.bincount(ids))
 
     def tags_by_category(self, word: str | None = None) -> dict[str, Counts]:
         """As `tags`, for each category, such as Brown's genres; empty if the corpus has none."""
@@ -68,14 +72,14 @@ class Stats:
         chosen = slice(None) if word is None else self._is_word(word)
         n_tags = len(self._tags)
         cells = ids[chosen].astype(np.int64) * n_tags + self._tag_ids[chosen]
-        table = np.bincount(cells, minlength=len(names) * n_tags).reshape(-1, n_tags)
-        rows = {name: row for name, row in zip(names, table) if name}
-        return {name: dict(commonest(self._tags, rows[name])) for name in sorted(rows)}
+        counts = np.bincount(cells, minlength=len(names) * n_tags).reshape(-1, n_tags)
+        rows = {name: row for name, row in zip(names, counts) if name}
+        return {name: _commonest(self._tags, rows[name]) for name in sorted(rows)}
 
     def words(self, tag: str | None = None, n: int | None = None) -> Counts:
         """The `n` commonest words of the corpus, or of one tag."""
         ids = self._word_ids if tag is None else self._word_ids[self._is_tag(tag)]
-        return dict(commonest(self._words, np.bincount(ids), n))
+        return _commonest(self._words, np.bincount(ids), n)
 
     def suffixes(self, n: int, tag: str | None = None) -> dict[str, Counts]:
         """The `n` commonest endings of up to three letters, each with its tags.
@@ -90,12 +94,12 @@ class Stats:
             for word in self._words
             for length in _SUFFIX_LENGTHS
         ]
-        strings, index = merged(endings, np.arange(len(endings)).reshape(len(self._words), -1))
-        rows = index[word_ids]
-        found = [s for s, _ in commonest(strings, np.bincount(rows.ravel()), n + 1) if s][:n]
+        strings, index = Column.of(endings)
+        rows = index.reshape(len(self._words), -1)[word_ids]
+        found = [s for s in _commonest(strings, np.bincount(rows.ravel()), n + 1) if s][:n]
         having = ((rows == strings.index(suffix)).any(axis=1) for suffix in found)
         return {
-            suffix: dict(commonest(self._tags, np.bincount(tag_ids[has_suffix])))
+            suffix: _commonest(self._tags, np.bincount(tag_ids[has_suffix]))
             for suffix, has_suffix in zip(found, having)
         }
 
@@ -137,13 +141,24 @@ class Stats:
         return {"tags": self.tags(word), "categories": categories, "similar": self.similar(word, n)}
 
 
+def _category(cats: Cats) -> str:
+    return "+".join(label for label, value in cats.items() if value and value >= 0.5)
+
+
+def _commonest(strings: list[str], counts: np.ndarray, n: int | None = None) -> Counts:
+    """The `n` strings with the highest counts; of equals, the one that came first."""
+    used = np.flatnonzero(counts)
+    best = used[np.argsort(-counts[used], kind="stable")[:n]]
+    return {strings[i]: int(counts[i]) for i in best.tolist()}
+
+
 def _distinct(cells: np.ndarray) -> np.ndarray:
-    """Several times as fast as `np.unique`, which hashes."""
+    """As `np.unique`, which hashes and takes several times as long."""
     cells = np.sort(cells)
     return cells[np.diff(cells, prepend=-1) != 0]
 
 
-def overview_tables(overview: dict[str, Any]) -> Iterator[Grid]:
+def overview_grids(overview: dict[str, Any]) -> Iterator[Grid]:
     size, tags = overview["size"], overview["tags"]
     note = (
         "{words:,} words in {sentences:,} sentences; "
@@ -160,16 +175,16 @@ def overview_tables(overview: dict[str, Any]) -> Iterator[Grid]:
             total = sum(own.values())
             rows.append([name, count(total), *(percent(own.get(t, 0) / total, 1) for t in shown)])
         yield Grid("Tags by category", ["Category", "Words", *shown], rows)
-    yield _suffix_table("Suffixes", overview["suffixes"])
+    yield _suffix_grid("Suffixes", overview["suffixes"])
 
 
-def tag_tables(tag: str, about: dict[str, Any]) -> Iterator[Grid]:
-    yield _share_table(f"Commonest words of {tag}", "Word", about["words"], about["count"])
-    yield _suffix_table(f"Suffixes of {tag}", about["suffixes"])
+def tag_grids(tag: str, about: dict[str, Any]) -> Iterator[Grid]:
+    yield _share_grid(f"Commonest words of {tag}", "Word", about["words"], about["count"])
+    yield _suffix_grid(f"Suffixes of {tag}", about["suffixes"])
 
 
-def word_tables(word: str, about: dict[str, Any]) -> Iterator[Grid]:
-    yield _share_table(f"Tags of '{word}'", "Tag", about["tags"], sum(about["tags"].values()))
+def word_grids(word: str, about: dict[str, Any]) -> Iterator[Grid]:
+    yield _share_grid(f"Tags of '{word}'", "Tag", about["tags"], sum(about["tags"].values()))
     if about["categories"]:
         shown = list(about["tags"])[:_CATEGORY_TAGS]
         rows = [
@@ -182,12 +197,12 @@ def word_tables(word: str, about: dict[str, Any]) -> Iterator[Grid]:
     yield Grid(f"Used like '{word}'", ["Word", "Likeness"], rows, note)
 
 
-def _share_table(title: str, kind: str, counts: Counts, total: int) -> Grid:
+def _share_grid(title: str, kind: str, counts: Counts, total: int) -> Grid:
     rows = [[name, count(n), percent(n / total, 1)] for name, n in counts.items()]
     return Grid(title, [kind, "Count", "Share"], rows)
 
 
-def _suffix_table(title: str, suffixes: dict[str, Counts]) -> Grid:
+def _suffix_grid(title: str, suffixes: dict[str, Counts]) -> Grid:
     rows = [
         [f"-{suffix}", count(sum(tags.values())), counted(list(tags.items())[:_EXAMPLES])]
         for suffix, tags in suffixes.items()

@@ -40,7 +40,7 @@ def command(
       spacy-hmm-tagger stats corpus/train.conllu
       spacy-hmm-tagger stats brown/ --categories news --tag VBD --word woman
     """
-    from ..analysis.stats import Stats, overview_tables, tag_tables, word_tables
+    from ..analysis.stats import Stats, overview_grids, tag_grids, word_grids
     from ..workflows.tagged_corpus import read_tagged
 
     stats = Stats(read_tagged(corpus, model=model, **reading), attr)
@@ -48,12 +48,12 @@ def command(
         about_tags = {tag: stats.about_tag(tag, top) for tag in tags or ()}
         about_words = {word: stats.about_word(word, top) for word in words or ()}
         found = {"tags": about_tags, "words": about_words}
-        tables = [table for item in about_tags.items() for table in tag_tables(*item)]
-        tables += [table for item in about_words.items() for table in word_tables(*item)]
+        grids = [grid for item in about_tags.items() for grid in tag_grids(*item)]
+        grids += [grid for item in about_words.items() for grid in word_grids(*item)]
     else:
         found = stats.overview(top)
-        tables = list(overview_tables(found))
+        grids = list(overview_grids(found))
     if as_json:
         print_json(found)
     else:
-        print_grids(tables)
+        print_grids(grids)

@@ -1,104 +1,64 @@
 """Reads a corpus for `stats` and `search`. spaCy loads only if there is raw text to tag."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
-from itertools import count, islice, repeat
+from math import inf
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..analysis.corpus import Part, TaggedCorpus
-from ..corpora import read_pieces
-from ..corpora.formats.tagged import parse_tokens, split_tokens
-from ..corpora.pieces import Gold, Piece
-from ..corpora.reading import parse_record
+from ..corpora import Piece, TableReader, read_pieces
+from ..corpora.formats.tagged_table import TaggedTableReader
+from ..corpora.pieces import ORIGIN
 from ..errors import InputError
+from ..text.reshaping import join_tables
+from ..text.table import Table
 
-_WORD_FORMATS = ("conllu", "tagged", "pairs", "iob")
+if TYPE_CHECKING:
+    from .running import Runner
+
+_KEPT = ("sent_start", "tag", "pos", "lemma")
 
 
-def read_tagged(
-    path: str | Path, *, model: str | Path | None = None, **reading: Any
-) -> TaggedCorpus:
+def read_tagged(path: str | Path, *, model: str | Path | None = None, **reading: Any) -> Table:
     """A corpus with its own tags, or with those of `model`.
 
     Raw text is tagged with the bundled English pipeline unless `model` names another.
     """
 
     @cache
-    def pipeline() -> Any:
+    def runner() -> "Runner":
         from .ready_made import open_pipeline
+        from .running import Runner
 
-        return open_pipeline(model)
+        return Runner(open_pipeline(model))
 
-    def parts() -> Iterator[Part]:
-        rows = _Rows()
-        for piece in read_pieces(path, **reading):
-            if model is not None or piece.format not in _WORD_FORMATS:
-                gold, categories = _through_docs(piece, pipeline(), retag=model is not None)
-                yield Part(gold, piece.file, categories, rows.of_words(gold))
-                continue
-            category = _category(piece.cats)
-            for gold, own_rows in rows.read(piece):
-                categories = [category] * (len(gold.offsets) - 1)
-                yield Part(gold, piece.file, categories, own_rows)
+    without_spacy: dict[str, Callable[[Piece], Table]] = {"tagged": TaggedTableReader()}
+    without_spacy |= dict.fromkeys(("conllu", "pairs", "iob"), TableReader(None, inf))
 
-    corpus = TaggedCorpus(parts())
-    if not len(corpus):
+    def read(piece: Piece) -> Table:
+        if model is None and piece.format in without_spacy:
+            own = tagged = without_spacy[piece.format](piece)
+        elif piece.format == "text":
+            own, tagged = None, runner().table(piece)
+        else:
+            own = TableReader(runner().tokenize)(piece)
+            tagged = own if model is None and _has_tags(own) else runner().table(piece)
+        return Table(
+            tagged.text,
+            tagged.doc_offsets,
+            {name: column for name, column in tagged.columns.items() if name in _KEPT},
+            cats=[piece.cats] * tagged.n_docs if own is None else own.cats,
+            notes=[{ORIGIN: (piece.file,)}] * tagged.n_docs,
+        )
+
+    corpus = join_tables(map(read, read_pieces(path, **reading)))
+    if not len(corpus.word_rows):
         raise InputError(f"{path} is empty. Give a tagged corpus or some text.")
-    if not corpus.has("TAG"):
+    if not _has_tags(corpus):
         lacking = f"{path} has no tags" if model is None else f"{model} gives no tags"
         raise InputError(f"{lacking}. Name a pipeline with a tagger: --model en.")
     return corpus
 
 
-class _Rows(dict[str, int]):
-    """Numbers a corpus's words. Equal `word/TAG` share a number, and so are parsed once."""
-
-    def __init__(self) -> None:
-        self._next = count()
-        self._new: list[str] = []
-        self._capitals = None
-
-    def __missing__(self, token: str) -> int:
-        self._new.append(token)
-        return self.setdefault(token, next(self._next))
-
-    def of_words(self, gold: Gold) -> list[int]:
-        return list(islice(self._next, len(gold.words)))
-
-    def read(self, piece: Piece) -> Iterator[tuple[Gold, list[int]]]:
-        """The words that have no number yet, and the numbers of all."""
-        if piece.format != "tagged":
-            golds = filter(None, map(parse_record, piece.records, repeat(piece)))
-            yield from ((gold, self.of_words(gold)) for gold in golds if gold.words)
-            return
-        for record in piece.records:
-            if record.data != self._capitals:  # this file's tags are spelt by another rule
-                self._capitals = record.data
-                self.clear()
-            tokens, offsets = split_tokens(record)
-            self._new = []
-            rows = list(map(self.__getitem__, tokens))
-            yield parse_tokens(self._new, offsets, record, piece), rows
-
-
-def _category(cats: dict[str, float]) -> str:
-    return "+".join(label for label, value in cats.items() if value and value >= 0.5)
-
-
-def _through_docs(piece: Piece, nlp: Any, *, retag: bool) -> tuple[Gold, list[str]]:
-    from ..analysis.annotations import Annotations
-    from ..corpora import piece_docs, unannotated
-
-    docs = list(piece_docs(piece, nlp))
-    categories = [_category(doc.cats) for doc in docs]
-    is_tagged = any(len(d) and (d.has_annotation("TAG") or d.has_annotation("POS")) for d in docs)
-    found = Annotations(nlp.pipe(map(unannotated, docs)) if retag or not is_tagged else docs)
-    sentences = found.sentences
-    columns = {"word": (sentences.words, sentences.ids), **found.columns}
-    spelt = {
-        name.upper(): list(map(strings.__getitem__, ids.tolist()))
-        for name, (strings, ids) in columns.items()
-    }
-    gold = Gold(spelt.pop("WORD"), sentences.offsets.tolist(), strings=spelt)
-    return gold, [categories[i] for i in found.doc_of[sentences.offsets[:-1]]]
+def _has_tags(table: Table) -> bool:
+    return table.has("tag") or table.has("pos")
