@@ -43,9 +43,9 @@ def ngram_keys(texts: Texts, keys_of_words: np.ndarray, ngram: int) -> np.ndarra
 
 
 def make_bags(features: np.ndarray, offsets: np.ndarray, binary: bool, places: np.ndarray) -> Bags:
-    """Gather lists of features, in which -1 is none. Reuses `features` and `offsets`.
+    """Count each text's features, of which -1 is none. Overwrites `features` and `offsets`.
 
-    places: int32 zeros, one for each feature, which can serve again afterwards.
+    places: scratch space, an int32 zero for each feature. It is all zeros again afterwards.
     """
     values = np.empty(len(features), np.int32)
     kernels.bags.fill_bags(features, offsets, binary, places, values)
@@ -72,7 +72,10 @@ class Vocabulary:
 def learn_vocabulary(
     texts: Texts, *, ngram: int, lowercase: bool, min_count: int
 ) -> tuple[Vocabulary, np.ndarray, np.ndarray]:
-    """Number the n-grams that occur `min_count` times. Also returns the texts' for `make_bags`."""
+    """Number the n-grams that occur `min_count` times.
+
+    Also returns the `features` and `offsets` of the texts, for `make_bags`.
+    """
     spellings = list(map(lower if lowercase else str, texts.words))
     keys_of_words = word_keys(texts.words, fold_case if lowercase else str)
     texts = _without_whitespace(texts, keys_of_words)

@@ -1,4 +1,4 @@
-"""Which sentences' letter case says nothing: those in capitals, in lower case, or like a title."""
+"""Finds the sentences whose letter case says nothing: all capitals, all lower case, or a title."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,29 +17,29 @@ _VOTES[[UPPER, LOWER, CASED], :2] = [(1, 1), (0, -3), (1, 0)]
 
 
 class CaseReader:
-    """Gives each word one of two readings: 2 * id as it is spelt, or 2 * id + 1 without its case.
+    """Gives each word a cased id: 2 * id if its case counts, or 2 * id + 1 if it is to be ignored.
 
-    `judge(words)` says of each word in mixed case, such as "Dogs": its vote, which is 1 if a title
-    would explain the capital, -1 if it makes a name, else 0; and whether to ignore its case when
-    it starts a sentence.
+    The words of a sentence vote on ignoring its case. For words in mixed case, such as "Dogs",
+    `vote_on(words)` returns two sequences: the votes (1 if the capital suggests a title, -1 if a
+    name, else 0), and whether to ignore each word's case when it starts a sentence.
     """
 
-    def __init__(self, judge: Callable[[Spelling], tuple[Any, Any]]) -> None:
-        self._judge = judge
+    def __init__(self, vote_on: Callable[[Spelling], tuple[Any, Any]]) -> None:
+        self._vote_on = vote_on
         self._votes = PerWord(self._vote)
 
     def _vote(self, words: list[str]) -> np.ndarray:
         cases = Spelling(words).all_kinds & CASED
         votes = _VOTES[cases]
         if mixed := np.flatnonzero(cases == CASED).tolist():
-            votes[mixed, 1], votes[mixed, 2] = self._judge(
+            votes[mixed, 1], votes[mixed, 2] = self._vote_on(
                 Spelling([compose(words[i]) for i in mixed])
             )
         return votes
 
     def __call__(self, sentences: Sentences) -> np.ndarray:
-        """Each word's reading, int32 (n_words,)."""
-        readings = np.empty(len(sentences.ids), np.int32)
+        """Each word's cased id, int32 (n_words,)."""
+        cased_ids = np.empty(len(sentences.ids), np.int32)
         votes = self._votes(sentences.words)
-        kernels.tokens.choose_readings(sentences.ids, sentences.offsets, votes, readings)
-        return readings
+        kernels.tokens.choose_readings(sentences.ids, sentences.offsets, votes, cased_ids)
+        return cased_ids

@@ -11,15 +11,15 @@ from .regexes import Regex
 from .syntax import MAIN, Test
 
 
-class Judge:
-    """Judges the strings of one column: the words, say, for the tests on `text` and `lower`."""
+class ColumnTests:
+    """Runs a grammar's tests on one column: on the words, say, those of `text` and `lower`."""
 
     def __init__(
         self, bits_by_test: Mapping[Test, int], attributes: Iterable[str], width: int
     ) -> None:
         self._width = width
         self._all_bits = sum(bits_by_test.values())
-        # Each distinct condition has a bit of its own, and fails the tests that hold it.
+        # Each distinct condition has a bit. By bit: the tests that fail if it is not met.
         self._tests_failed: list[int] = []
         self._negated = 0
         self._regex_sets = [
@@ -62,10 +62,10 @@ class Judge:
 
 
 def label_bits(bits_by_test: Mapping[Test, int], labels: list[str], width: int) -> np.ndarray:
-    """The tests that a chunk of each label passes. It passes no test on a word."""
+    """The tests that a chunk of each label passes. It fails every test of a word's attribute."""
     on_tags = {
         test: bits
         for test, bits in bits_by_test.items()
         if all(condition.attribute == MAIN for condition in test.conditions)
     }
-    return Judge(on_tags, [MAIN], width)(labels)
+    return ColumnTests(on_tags, [MAIN], width)(labels)

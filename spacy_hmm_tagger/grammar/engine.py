@@ -12,7 +12,7 @@ from ..text.cache import PerWord
 from ..text.sentences import Sentences
 from ..text.strings import Column
 from ..text.tagsets import UPOS
-from .bits import Judge, label_bits
+from .bits import ColumnTests, label_bits
 from .parser import parse_grammar, parse_pattern
 from .program import Program, compile_stages
 from .syntax import (
@@ -28,8 +28,8 @@ from .syntax import (
     tests_in,
 )
 
-# Spans to begin with, and their labels' bits: `given` and `label_bits` of the kernel.
-Pieces = tuple[np.ndarray, np.ndarray]
+# Spans that count as chunks before the first stage: the kernel's `given` and `label_bits`.
+GivenSpans = tuple[np.ndarray, np.ndarray]
 
 
 class Match(NamedTuple):
@@ -93,25 +93,25 @@ class Grammar:
         return compile_stages(self.stages, self.labels)
 
     @cached_property
-    def _compiled(self) -> tuple[tuple[Any, ...], Pieces, PerWord, list[PerWord]]:
+    def _compiled(self) -> tuple[tuple[Any, ...], GivenSpans, PerWord, list[PerWord]]:
         """The kernel's constant arguments, and caches of the tests that words and columns pass."""
         *tables, bits_by_test, width = self._program
 
         def cache(*attributes: str) -> PerWord:
-            return PerWord(Judge(bits_by_test, attributes, width))
+            return PerWord(ColumnTests(bits_by_test, attributes, width))
 
-        no_pieces = np.empty((0, 3), np.int32), label_bits(bits_by_test, self.labels, width)
+        no_spans = np.empty((0, 3), np.int32), label_bits(bits_by_test, self.labels, width)
         main = self.attr.lower()
         columns = [cache(name, MAIN) if name == main else cache(name) for name in self.needs]
-        return (*tables, self.loop), no_pieces, cache("text", "lower"), columns
+        return (*tables, self.loop), no_spans, cache("text", "lower"), columns
 
-    def find(self, sentences: Sentences, pieces: Pieces | None = None) -> np.ndarray:
+    def find(self, sentences: Sentences, given: GivenSpans | None = None) -> np.ndarray:
         """Chunk sentences that have an annotation for each of `needs`. Not for two threads at once.
 
         Returns int32 (n_chunks, 4): start and end, in words, and indices into `labels` and
         `rules`; by start, and outermost first.
         """
-        constants, no_pieces, word_cache, caches = self._compiled
+        constants, no_spans, word_cache, caches = self._compiled
         ids, columns = sentences.ids, [sentences.annotations[name] for name in self.needs]
         word_bits = word_cache(sentences.words)
         if len(caches) == 1:
@@ -126,9 +126,7 @@ class Grammar:
         capacity = len(ids)
         while True:
             chunks = np.empty((capacity, 4), np.int32)
-            n_chunks = kernels.grammar.find_chunks(
-                *constants + (pieces or no_pieces) + text, chunks
-            )
+            n_chunks = kernels.grammar.find_chunks(*constants + (given or no_spans) + text, chunks)
             if n_chunks >= 0:
                 return chunks[:n_chunks]
             capacity *= 4

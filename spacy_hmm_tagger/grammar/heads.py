@@ -22,7 +22,7 @@ _HEADS_BY_LABEL: dict[str, tuple[tuple[str, ...], ...]] = {
     "CLAUSE": (("VERB",), ("AUX",)),
     "S": (("VERB",), ("AUX",)),
 }
-_NO_WORDS = ("PUNCT", "SPACE")
+_NEVER_HEADS = ("PUNCT", "SPACE")
 # A noun before one of these depends on a noun after it, as in Japanese 私 の 本 or Hindi.
 _POSTPOSITIONAL = frozenset("bn gu hi ja kn ko ml mr ne pa si ta te tr ur zh".split())
 
@@ -74,7 +74,7 @@ def head_index(pos: Sequence[str], label: str, side: str, language: str) -> int:
         for i in ordered:
             if pos[i] in rank:
                 return i
-    return next((i for i in ordered if pos[i] not in _NO_WORDS), ordered[0])
+    return next((i for i in ordered if pos[i] not in _NEVER_HEADS), ordered[0])
 
 
 def _end_of_core(pos: Sequence[str]) -> int:

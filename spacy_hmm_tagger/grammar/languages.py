@@ -1,4 +1,4 @@
-"""Word order by language code, as far as a noun phrase shows it."""
+"""The order of words in a noun phrase, by language code."""
 
 # Most adjectives follow their noun. Any other language counts as having them before it.
 ADJECTIVE_AFTER = frozenset(

@@ -25,7 +25,7 @@ _MAX_STEPS = 50_000
 _ALPHABETS = re.ASCII | re.UNICODE
 _IS_WORD = {0: re.compile(r"\w").match, re.ASCII: re.compile(r"\w", re.ASCII).match}
 # The states that hold after the last character read, as bits, and that character's kind.
-_Reading = tuple[int, str]
+_Progress = tuple[int, str]
 
 
 class RegexSet:
@@ -37,7 +37,7 @@ class RegexSet:
         self._states: list[tuple[str, Any, int]] = [("END", None, 0), ("YES", None, 0)]
         self._tests: dict[tuple[str, int], Any] = {}
         self._entries: list[tuple[int, int]] = []
-        self._steps: dict[tuple[_Reading, str], Any] = {}
+        self._steps: dict[tuple[_Progress, str], Any] = {}
         for regex, bits in bits_by_regex.items():
             if regex.is_list:
                 for string in regex.spellings:
@@ -50,14 +50,14 @@ class RegexSet:
         bits = self._listed.get(string, 0)
         if not self._entries:
             return bits
-        steps, reading = self._steps, (0, "")
+        steps, progress = self._steps, (0, "")
         for character in reversed(string):
-            reading = steps.get((reading, character)) or self._step(reading, character)
-        return bits | (steps.get((reading, "")) or self._step(reading, ""))[0]
+            progress = steps.get((progress, character)) or self._step(progress, character)
+        return bits | (steps.get((progress, "")) or self._step(progress, ""))[0]
 
-    def _step(self, reading: _Reading, character: str) -> _Reading:
+    def _step(self, progress: _Progress, character: str) -> _Progress:
         """Read the character before. At the start, "", the result holds the regexes' bits."""
-        holds = self._spread(*reading, character)
+        holds = self._spread(*progress, character)
         if character:
             bits = sum(
                 1 << i
@@ -68,7 +68,7 @@ class RegexSet:
             bits = sum(bits for entry, bits in self._entries if holds[entry])
         if len(self._steps) > _MAX_STEPS:
             self._steps.clear()
-        result = self._steps[reading, character] = bits, _kind(character)
+        result = self._steps[progress, character] = bits, _kind(character)
         return result
 
     def _spread(self, read: int, after: str, before: str) -> list[bool]:

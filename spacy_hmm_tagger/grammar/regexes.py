@@ -18,7 +18,7 @@ CHARACTERS = ("LITERAL", "NOT_LITERAL", "ANY", "IN")
 REPEATS = ("MAX_REPEAT", "MIN_REPEAT")
 LOOKS = ("ASSERT", "ASSERT_NOT")
 _MAX_DEPTH = 50
-# Past these, a regex is run and not spelt out.
+# Past these limits, the strings that a regex matches are not listed, and it is run instead.
 _MAX_COMBINATIONS = 100
 _MAX_SPELT_LENGTH = 100
 _ESCAPE_OR_DOLLAR = re.compile(r"(\\.)|\$", re.DOTALL)

@@ -18,7 +18,8 @@ from .syntax import MAIN, NOTHING, Condition, GrammarError, Kind, Rule, Series, 
 
 _REQUIRED = ("label", "subject", "object")
 _KEYS = (*_REQUIRED, "between", "attr", "object_first")
-# No word passes these, even one whose tag is spelt like a label. They differ, so their bits do.
+# The tests for the two spans. No word passes them, even one whose tag is spelt like a label.
+# Their regexes differ so that each gets its own bits.
 _FIRST = Test((Condition("text", Regex.of("(?!)")),))
 _SECOND = Test((Condition("text", Regex.of("(?!)(?!)")),))
 _ONLY_UPOS = UPOS - {"SYM", "X"}
@@ -27,7 +28,7 @@ _ONLY_UPOS = UPOS - {"SYM", "X"}
 class RelationPattern(Grammar):
     """Matches a span, the words between, and a second span, which may begin the next match.
 
-    span_labels: the labels of the entities and chunks that it sees as one piece each.
+    span_labels: the labels of the entities and chunks that it matches as single items.
     """
 
     def __init__(self, setting: Mapping[str, Any]) -> None:
@@ -52,7 +53,7 @@ class RelationPattern(Grammar):
         self._labels_by_test |= {_FIRST: self.first_labels, _SECOND: self.second_labels}
         self.span_labels = named | {*self.first_labels, *self.second_labels}
         rule = Rule(self.label, Kind.LEAD, NOTHING, Series((_FIRST, between)), _SECOND)
-        # Labels stand among the tags here, so one UPOS tag has to settle it.
+        # Span labels are mixed with the tags here, so one UPOS tag is enough to choose POS.
         super().__init__([[rule]], setting.get("attr") or ("POS" if named & _ONLY_UPOS else None))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -80,10 +81,10 @@ class RelationPattern(Grammar):
         bounds: (n_spans, 2), in words; in order, apart, and each inside a sentence.
         labels: for each span, all that it has of `span_labels`.
         """
-        pieces = np.column_stack([bounds, np.arange(len(bounds))]).astype(np.int32, order="C")
+        given = np.column_stack([bounds, np.arange(len(bounds))]).astype(np.int32, order="C")
         passed = (reduce(or_, map(self._bits_by_label.__getitem__, own)) for own in labels)
-        piece_bits = bit_rows(passed, self._program.width)
-        matches = self.find(sentences, (pieces, piece_bits))
+        given_bits = bit_rows(passed, self._program.width)
+        matches = self.find(sentences, (given, given_bits))
         # A match runs from the start of the first span to the start of the second.
         return np.searchsorted(bounds[:, 0], matches[:, :2])
 

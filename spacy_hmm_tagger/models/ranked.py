@@ -21,7 +21,7 @@ MAX_RANKED = 32
 
 
 class RankedModel(LatticeModel):
-    """The lattice serves `n_best` alone, in which the words count as independent."""
+    """It uses a lattice only for `n_best`, where each word's label counts as independent."""
 
     beam = 30.0
 
@@ -40,10 +40,10 @@ class RankedModel(LatticeModel):
     def probabilities(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         lists, list_offsets, labels, scores = self.candidates(sentences, pins)
         words, items = list_items(lists, list_offsets)
-        table = np.zeros((len(lists), len(self.labels)))
-        table[words, labels[items]] = np.exp(scores[items], dtype=np.float64)
-        table /= table.sum(axis=1, keepdims=True)
-        return table
+        by_label = np.zeros((len(lists), len(self.labels)))
+        by_label[words, labels[items]] = np.exp(scores[items], dtype=np.float64)
+        by_label /= by_label.sum(axis=1, keepdims=True)
+        return by_label
 
     def explain(self, detail: Detail) -> Iterable[Grid]:
         return [predicted_suffix_grid(self, detail.n_rows)]

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..grammar.syntax import GrammarError
 from ..pipeline.regex_chunker import RegexChunker
 from ..pipeline.tagger import Tagger
+from ..tasks import all_layers
 from ..text.glosses import glosses, label_glosses
 from ..text.tagsets import UPOS
 
@@ -22,11 +23,13 @@ MAX_STAGES = 50
 
 _MAX_ALTERNATIVES = 5
 _LEAST_PROBABILITY = 0.0005
-_LACKING = {"TAG": "tags", "POS": "universal parts of speech", "LEMMA": "lemmas"}
+_LACKING = {"tag": "tags", "pos": "universal parts of speech", "lemma": "lemmas"}
+# The page draws these under each word, and lists any other column when the word is chosen.
+_DRAWN_COLUMNS = ("tag", "pos", "lemma")
 
 
 def describe(name: str, nlp: Language) -> dict[str, Any]:
-    """A pipeline's name, language, components and own grammar, and what its tags mean."""
+    """What the page knows of a pipeline before any text; docs/serve.md lists the keys."""
     grammars = [pipe.grammar_text for _, pipe in nlp.pipeline if isinstance(pipe, RegexChunker)]
     return {
         "name": name,
@@ -34,6 +37,11 @@ def describe(name: str, nlp: Language) -> dict[str, Any]:
         "components": list(nlp.pipe_names),
         "grammar": grammars[-1] if grammars else None,
         "glosses": _glosses(nlp),
+        "columns": [
+            layer.key
+            for layer in all_layers()
+            if layer.kind == "words" and layer.key not in _DRAWN_COLUMNS
+        ],
     }
 
 

@@ -67,3 +67,15 @@ def test_brown_news_against_plain_loops(data):
         if s.tags[i : i + 2] == ["TO", "VB"]
     )
     assert search("<TO><VB>", corpus).counts() == pairs
+
+
+def test_a_token_without_a_tag_is_reported_at_its_line(tmp_path):
+    (tmp_path / "a").write_text("the/at cat/nn\n\n" * 25 + "the/at owl\n")
+    with pytest.raises(InputError, match=r"51.*'owl'"):
+        read_tagged(tmp_path / "a", format="tagged")
+
+
+def test_texts_that_are_tagged_afresh_keep_their_categories(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\nThe ferry left.,sea\nThe owl  flew away.,air\n")
+    counts = Stats(read_tagged(tmp_path / "a.csv")).tags_by_category()
+    assert {name: sum(tags.values()) for name, tags in counts.items()} == {"air": 5, "sea": 4}

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import spacy
+from spacy.language import Language
 
 from spacy_hmm_tagger import InputError, read_docs
 from spacy_hmm_tagger.analysis.explain import (
@@ -9,8 +10,11 @@ from spacy_hmm_tagger.analysis.explain import (
     hmm_probabilities,
     least_certain,
 )
+from spacy_hmm_tagger.grids import Grid
+from spacy_hmm_tagger.pipeline.base import TableComponent
 from spacy_hmm_tagger.registry.taggers import TAGGERS
 from spacy_hmm_tagger.text.glosses import glosses, label_glosses
+from spacy_hmm_tagger.text.table import Annotation
 
 TEXT = "They can glorp fish.\n\nThe old ferry left a wake."
 
@@ -123,3 +127,36 @@ def test_the_lemmatizer_explains_itself_and_a_text(english):
     _, saw, _, snorfles = table(explain_text(english, "They saw the snorfles"), "lemma").rows
     assert saw[2] == "see" and saw[3].startswith("seen as see VERB (")
     assert snorfles[2:] == ["snorfle", "unknown, guessed by the rule -s > -"]
+
+
+def test_a_tagger_with_a_guide_shows_the_probabilities_that_it_tags_by(sample):
+    nlp = trained(sample / "dev.conllu", "hmm_tagger")
+    tagger, text = nlp.get_pipe("hmm_tagger"), "They can glorp fish."
+    assert tagger.learnt.guide
+    doc = nlp(text)
+    expected = tagger.probabilities(doc)
+    rows = [row for row in table(explain_text(nlp, text), "alternatives").rows if row[0]]
+    assert [row[2] for row in rows] == [
+        f"{expected[token.i, tagger.labels.index(token.tag_)]:.1%}" for token in doc
+    ]
+    (doubt,) = least_certain(nlp, [nlp.make_doc(text)], 1)
+    assert doubt.probability == pytest.approx(expected.max(axis=1).min())
+
+
+class WordCounter(TableComponent):
+    def annotate(self, table):
+        return Annotation()
+
+    def explain_model(self, detail):
+        return [Grid("rows", note=str(detail.n_rows))]
+
+    def explain_table(self, table, n_rows):
+        return [Grid("words", note=str(len(table.word_rows)))]
+
+
+def test_a_new_component_explains_itself():
+    Language.factory("test_word_counter", func=lambda nlp, name: WordCounter(nlp.vocab, name))
+    nlp = spacy.blank("en")
+    nlp.add_pipe("test_word_counter", "counter")
+    assert explain_model(nlp, 3) == [Grid("counter: rows", note="3")]
+    assert explain_text(nlp, "Owls  hunt.") == [Grid("counter: words", note="3")]

@@ -5,15 +5,15 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger.errors import InputError
-from spacy_hmm_tagger.models.neural.descent import Descent
-from spacy_hmm_tagger.models.neural.network import PADDING, Shape, Span, spans
+from spacy_hmm_tagger.models.neural.network import PADDING, Shape, WordRun, word_runs
+from spacy_hmm_tagger.models.neural.optimizer import Optimizer
 
 SHAPES = [Shape(4, 2, hidden=6), Shape(4, 1, depth=3)]
 ANIMALS, DEEDS = "cat dog owl fox elk".split(), "ran sat hid ate won".split()
 
 
 def make_network(shape):
-    network = Descent(shape, 30, 3, np.random.default_rng(0)).network
+    network = Optimizer(shape, 30, 3, np.random.default_rng(0)).network
     network.embeddings *= 30
     return network, np.arange(2, 32, dtype=np.int32)[:, None]
 
@@ -21,14 +21,14 @@ def make_network(shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_gradients_match_finite_differences(shape):
     network, rows = make_network(shape)
-    span = Span(rows[:5], None, np.array([0, 0, 0, 1, 1]))
+    run = WordRun(rows[:5], None, np.array([0, 0, 0, 1, 1]))
     weights = np.random.default_rng(1).standard_normal((5, 3), np.float32)
-    d_words, d_padding = network(span)[1](weights)
+    d_words, d_padding = network(run)[1](weights)
     for row, expected in [(PADDING, d_padding), *zip(rows[:5, 0], d_words)]:
         losses = []
         for change in (1e-3, -2e-3):
             network.embeddings[row, 0] += change
-            losses.append((network(span)[0] * weights).sum())
+            losses.append((network(run)[0] * weights).sum())
         network.embeddings[row, 0] += 1e-3
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(expected[0], abs=0.02)
 
@@ -38,10 +38,10 @@ def test_cutting_text_into_runs_changes_no_score(shape):
     network, rows = make_network(shape)
     sentence_of = np.repeat([0, 1, 2], [17, 1, 12])
     parts = [
-        network(Span(rows[words], None, sentence_of[words]))[0][inner]
-        for words, inner in spans(30, 4, shape.reach)
+        network(WordRun(rows[words], None, sentence_of[words]))[0][inner]
+        for words, inner in word_runs(30, 4, shape.reach)
     ]
-    assert np.array_equal(np.concatenate(parts), network(Span(rows, None, sentence_of))[0])
+    assert np.array_equal(np.concatenate(parts), network(WordRun(rows, None, sentence_of))[0])
 
 
 @pytest.mark.parametrize("factory", ["window_tagger", "conv_tagger"])

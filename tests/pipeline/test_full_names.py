@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_hmm_tagger import InputError
-from spacy_hmm_tagger.models.names.census import load_census, write_census
+from spacy_hmm_tagger.models.names.census import load_census
+from tools.census import write_census
 
 
 @pytest.fixture(scope="module")

@@ -127,3 +127,8 @@ def test_the_page_refuses_more_than_it_can_draw(site):
     assert len(site.annotate(text).body["sents"]) == 5000
     found = site.view("a " * 2000, grammar="X: {<.*>}\n" * 26).body
     assert "50,000 chunks" in found["grammar_error"]["reason"]
+
+
+def test_a_grammar_that_reads_what_the_model_lacks(site):
+    found = site.view(FERRY, model="toy", grammar='X: {<lemma="leave">}').body
+    assert "reads lemmas" in found["grammar_error"]["reason"]

@@ -1,4 +1,5 @@
 import pytest
+import spacy
 
 from spacy_hmm_tagger import load
 
@@ -185,3 +186,15 @@ def test_one_model_fills_the_page(page, start):
     other.goto(start(en=load("en")).url)
     settle(other)
     assert other.is_hidden("#second") and other.locator(LEFT).count() > 0
+
+
+def test_a_chosen_word_lists_the_columns_of_other_tasks(browser, start):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("attribute_ruler").add([[{"ORTH": "left"}]], {"MORPH": "Tense=Past"})
+    with browser.new_page() as page:
+        page.goto(start(morph=nlp).url)
+        settle(page)
+        write(page, FERRY)
+        page.click(".word:has-text('left')")
+        settle(page)
+        assert texts(page, ".alternatives h2 small") == ["morph Tense=Past"]

@@ -4,10 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from ...errors import InputError
 from ...text.strings import Column, Strings, annotation_strings
 from ...text.table import Table, sentence_starts
-from ..pieces import Piece
-from .tagged import parse_tokens, split_tokens
+from ..pieces import Piece, Record
+from .tagged import parse_tagged, parse_tokens, split_tokens
 
 
 class TaggedTableReader:
@@ -19,19 +20,22 @@ class TaggedTableReader:
         self._tokens: dict[bool, Strings] = defaultdict(Strings)
 
     def __call__(self, piece: Piece) -> Table:
-        parts, firsts, n_words = [np.empty((0, 2), np.int32)], [], 0
-        for record in piece.records:
-            self._source = record, piece
-            tokens, offsets = split_tokens(record)
-            parts.append(Column.of(tokens, self._tokens[record.data]).derived(self._parse))
-            firsts += [n_words + offset for offset in offsets[:-1]]
-            n_words += len(tokens)
-        words, tags = np.concatenate(parts).T.copy()
-        columns = {"sent_start": sentence_starts(n_words, firsts), "tag": Column(self._tags, tags)}
-        doc_offsets = np.array([0, n_words])
+        self._piece = piece
+        tokens, offsets = split_tokens(Record("".join(own.text for own in piece.records), 0))
+        numbered = Column.of(tokens, self._tokens[piece.records[0].data])
+        words, tags = numbered.derived(self._parse).T.copy()
+        starts = sentence_starts(len(tokens), offsets[:-1])
+        columns = {"sent_start": starts, "tag": Column(self._tags, tags)}
+        doc_offsets = np.array([0, len(tokens)])
         return Table(Column(self._words, words), doc_offsets, columns, cats=[piece.cats])
 
     def _parse(self, tokens: list[str]) -> np.ndarray:
-        """The numbers of each token's word and tag. An error names the line in the record."""
-        gold = parse_tokens(tokens, [], *self._source)
+        """The numbers of each token's word and tag."""
+        piece = self._piece
+        try:
+            gold = parse_tokens(tokens, [], piece.records[0]._replace(text=" ".join(tokens)), piece)
+        except InputError:
+            for record in piece.records:  # to raise again, with the right line
+                parse_tagged(record, piece)
+            raise
         return np.array([self._words.number(gold.words), self._tags.number(gold.strings["TAG"])]).T

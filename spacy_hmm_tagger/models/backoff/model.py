@@ -29,7 +29,7 @@ from ..tagging import (
     restore_labels,
 )
 from .steps import Step, parse_chain
-from .training import extra_labels, learn_tables, tag_numbers
+from .training import extra_labels, learn_steps, tag_numbers
 
 _RARE = 2
 _SHOWN_SETTINGS = ("length", "lowercase", "tag")
@@ -54,7 +54,7 @@ DEFAULT_CHAIN: list[Any] = [
 
 @dataclass
 class Contexts:
-    """The tables of all steps, end to end; see `kernels.lookup.follow_chain`.
+    """The contexts of all steps, end to end; see `kernels.lookup.follow_chain`.
 
     step_offsets: int64 (n_steps + 1,), the bounds of each step's `forms`.
     """
@@ -67,17 +67,17 @@ class Contexts:
 
     @classmethod
     def of(cls, corpus: LabelledSentences, steps: list[Step], labels: list[Label]) -> "Contexts":
-        tables = learn_tables(corpus, steps, labels)
-        firsts = accumulate((len(table.histories) for table in tables), initial=0)
+        parts = learn_steps(corpus, steps, labels)
+        firsts = accumulate((len(part.histories) for part in parts), initial=0)
         return cls(
-            [form for table in tables for form in table.forms],
-            np.cumsum([0, *(len(table.forms) for table in tables)]),
-            np.cumsum(np.concatenate([[0], *(np.bincount(table.form_of) for table in tables)])),
-            np.concatenate([table.histories for table in tables]),
+            [form for part in parts for form in part.forms],
+            np.cumsum([0, *(len(part.forms) for part in parts)]),
+            np.cumsum(np.concatenate([[0], *(np.bincount(part.form_of) for part in parts)])),
+            np.concatenate([part.histories for part in parts]),
             Rankings.of(
-                np.concatenate([table.contexts + first for table, first in zip(tables, firsts)]),
-                np.concatenate([table.labels for table in tables]),
-                np.concatenate([table.counts for table in tables]),
+                np.concatenate([part.contexts + first for part, first in zip(parts, firsts)]),
+                np.concatenate([part.labels for part in parts]),
+                np.concatenate([part.counts for part in parts]),
             ),
         )
 
@@ -87,7 +87,7 @@ class Contexts:
     @classmethod
     def restore(cls, saved: Saved, n_steps: int, n_labels: int) -> "Contexts":
         forms, histories = saved.strings("forms"), saved.array("histories", np.int64, None)
-        saved.require(len(histories), "its tables are empty")
+        saved.require(len(histories), "its steps are empty")
         return cls(
             forms,
             saved.offsets("step_offsets", n_steps, len(forms)),

@@ -1,4 +1,4 @@
-"""Fills the tables of a backoff chain, from its last step to its first.
+"""Counts the contexts of a backoff chain, from its last step to its first.
 
 Steps decide on `tag_`, as NLTK's do, and a tag takes the `pos_` that it most often has in the
 same context. Ties go to what the corpus showed first.
@@ -14,7 +14,7 @@ from ..tagging import UNLABELLED, Label, LabelledSentences
 from .steps import Step
 
 
-class Table(NamedTuple):
+class StepCounts(NamedTuple):
     """A step's contexts, sorted by form and then history, and the labels counted in them.
 
     form_of, histories: (n_contexts,). contexts, labels, counts: one item for each tag seen.
@@ -41,14 +41,16 @@ def extra_labels(labels: list[Label], steps: list[Step]) -> list[Label]:
     return [(tag, pos_of.get(tag, "")) for tag in extra]
 
 
-def learn_tables(corpus: LabelledSentences, steps: list[Step], labels: list[Label]) -> list[Table]:
-    """A table for each step. `labels` are the corpus's, then the `extra_labels`."""
+def learn_steps(
+    corpus: LabelledSentences, steps: list[Step], labels: list[Label]
+) -> list[StepCounts]:
+    """The counts of each step. `labels` are the corpus's, then the `extra_labels`."""
     learner = _Learner(corpus, labels)
     return [learner.learn(steps[i], steps[i + 1 :]) for i in reversed(range(len(steps)))][::-1]
 
 
 class _Learner:
-    """Knows the labelled words, and the label that the steps learnt so far give each."""
+    """Holds the labelled words, and the label that the steps learnt so far give to each."""
 
     def __init__(self, corpus: LabelledSentences, labels: list[Label]) -> None:
         sentences, labelled = corpus.sentences, corpus.gold != UNLABELLED
@@ -68,7 +70,7 @@ class _Learner:
         histories = np.zeros_like(tags), previous, before * self._base + previous
         self._histories = [history[labelled] for history in histories]
 
-    def learn(self, step: Step, later: list[Step]) -> Table:
+    def learn(self, step: Step, later: list[Step]) -> StepCounts:
         given = {form: self._label_of_tag[tag] for form, tag in step.given_tags.items()}
         seen: list[Any] = [None, *given, *step.forms(self._words)]  # so None is form 0
         index, form_of_type = Column.of(seen)
@@ -79,25 +81,16 @@ class _Learner:
         counted = applies & (forms > len(given)) & self._is_counted(step, forms)
         if step.kind in ("affix", "unigram", "bigram", "trigram"):
             counted &= np.isin(keys, keys[counted & self._needs_step(step, later)])
-        items = np.concatenate(
-            [
-                self._count(keys[counted], self._gold[counted], step.cutoff),
-                np.array(
-                    [
-                        (int(index.number([form])[0]) * self._base**2, label, 1)
-                        for form, label in given.items()
-                    ],
-                    np.int64,
-                ).reshape(-1, 3),
-            ]
-        )
+        # The forms whose tags the config gives have the numbers from 1.
+        fixed = [(form * self._base**2, label, 1) for form, label in enumerate(given.values(), 1)]
+        learnt = self._count(keys[counted], self._gold[counted], step.cutoff)
+        items = np.concatenate([learnt, np.array(fixed, np.int64).reshape(-1, 3)])
         distinct, firsts, contexts = np.unique(items[:, 0], return_index=True, return_inverse=True)
         answered = applies & np.isin(keys, distinct)
         self._answers[answered] = items[firsts, 1][np.searchsorted(distinct, keys[answered])]
         used, form_of = np.unique(distinct // self._base**2, return_inverse=True)
-        spelt = list(index)
-        names = [spelt[i] for i in used.tolist()]
-        return Table(names, form_of, distinct % self._base**2, contexts, *items[:, 1:].T)
+        names = [index[i] for i in used.tolist()]
+        return StepCounts(names, form_of, distinct % self._base**2, contexts, *items[:, 1:].T)
 
     def _is_counted(self, step: Step, forms: np.ndarray) -> np.ndarray:
         if step.kind == "lookup":

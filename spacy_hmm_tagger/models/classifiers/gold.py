@@ -35,7 +35,7 @@ def gold_cats(table: Table, labels: Sequence[str] | None, component: str) -> Lab
     truths = [true_labels(table.cats[doc], labels) for doc in docs]
     counts = Counter(label for true in truths for label in true)
     _check_labels(counts, labels, set().union(*table.cats), component)
-    # Where `labels` picks one question of several, a text without an answer is another's.
+    # With `labels`, a text that has none of them is taken to be another classifier's.
     may_lack_label = labels is not None and len(labels) > 1
     exclusive = all(len(true) == 1 or (may_lack_label and not true) for true in truths)
     if exclusive:

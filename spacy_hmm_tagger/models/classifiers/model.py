@@ -40,7 +40,7 @@ class TextModel(Model):
     weights: float64 (n_features, n_labels). bias: float64 (n_labels,).
     counts: int32 (n_features, n_labels), from the training texts; n_texts: int64 (n_labels,).
         Unless the labels are `exclusive`, each has one more column, for all the texts.
-    folds: whether `lowercase` means `fold_case`. A file without it hashed `str.lower`.
+    folds: whether `lowercase` uses `fold_case`. Models saved without it use `str.lower`.
     """
 
     labels: list[str]
@@ -75,7 +75,7 @@ class TextModel(Model):
 
     def most_informative(self, n: int, label: str | None) -> list[Evidence]:
         """The `n` heaviest features, of those that favour `label` if one is given."""
-        best, rival, weights = self._contests(slice(None), label)
+        best, rival, weights = self._margins(slice(None), label)
         if label is not None:
             weights[best != self.labels.index(label)] = 0
         top = np.argsort(-weights, kind="stable")[:n]
@@ -85,16 +85,16 @@ class TextModel(Model):
     def explain(self, text: Texts) -> list[Evidence]:
         """The known features of one text, heaviest first, each weighed as often as it counts."""
         _, features, values = self._bags(text)
-        evidence = self._evidence(features, *self._contests(features, None, values))
+        evidence = self._evidence(features, *self._margins(features, None, values))
         return sorted(evidence, key=lambda item: -item.weight)
 
-    def _contests(
+    def _margins(
         self, features: np.ndarray | slice, label: str | None, values: Any = 1
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each feature's best label, its runner-up, and the weight between the two."""
         weights = self.weights[features]
         rows, best = np.arange(len(weights)), weights.argmax(axis=1)
-        if not self.exclusive:  # each label has a contest of its own, against its absence
+        if not self.exclusive:  # each label is weighed against its own absence
             if label is not None:
                 best[:] = self.labels.index(label)
             return best, best, values * weights[rows, best]

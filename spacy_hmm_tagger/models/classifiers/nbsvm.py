@@ -9,7 +9,7 @@ from ...errors import check_range
 from ...features.bags import Bags
 from ...progress import track
 from .smoothing import no_and_yes
-from .trainer import Question, Solution, TextTrainer
+from .trainer import LabelledBags, Solution, TextTrainer
 
 _MAX_PASSES = 50
 _TOLERANCE = 0.05
@@ -36,11 +36,11 @@ class NBSVMTextcat(TextTrainer):
         check_range("svm_share", self.svm_share, 0, 1)
         check_range("seed", self.seed, 0, whole=True)
 
-    def solve(self, question: Question) -> Solution:
-        bags, gold, counts = question
+    def solve(self, data: LabelledBags) -> Solution:
+        bags, gold, counts = data
         n_labels, all_counts = counts.shape[1], counts.sum(axis=1)
         weights = np.zeros((len(counts) + 1, n_labels))
-        # Of two labels, the second against the rest is the first against the second, reversed.
+        # Two labels need one SVM, since the second's would be the negative of the first's.
         for label in track(range(n_labels if n_labels > 2 else 1), "Training", unit="labels"):
             is_label = gold == label
             sides = no_and_yes(counts[:, label], all_counts)

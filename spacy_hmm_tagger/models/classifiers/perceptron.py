@@ -7,7 +7,7 @@ import numpy as np
 from ... import kernels
 from ...errors import check_flag, check_range
 from ...progress import track
-from .trainer import Question, Solution, TextTrainer
+from .trainer import LabelledBags, Solution, TextTrainer
 
 # The log odds that one update's worth of score stands for, so that `doc.cats` is not all 0 and 1.
 _LOG_ODDS_PER_UPDATE = 6.0
@@ -34,8 +34,8 @@ class PerceptronTextcat(TextTrainer):
         check_range("epochs", self.epochs, 1, 10_000, whole=True)
         check_range("seed", self.seed, 0, whole=True)
 
-    def solve(self, question: Question) -> Solution:
-        bags, gold, counts = question
+    def solve(self, data: LabelledBags) -> Solution:
+        bags, gold, counts = data
         shape = len(counts) + 1, counts.shape[1]
         weights, timed = np.zeros(shape), np.zeros(shape)
         random = np.random.default_rng(self.seed)

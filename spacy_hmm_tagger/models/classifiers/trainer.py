@@ -31,8 +31,8 @@ class LabelledTexts:
     exclusive: bool
 
 
-class Question(NamedTuple):
-    """A choice of one label for each bag. Each label has a text, and there are two or more.
+class LabelledBags(NamedTuple):
+    """Bags with exactly one label each. There are two or more labels, and each has a text.
 
     gold: int64 (n_texts,). counts: int32 (n_features, n_labels), the sums of each label's bags.
     """
@@ -43,7 +43,7 @@ class Question(NamedTuple):
 
 
 Solution = tuple[np.ndarray, np.ndarray]
-"""Weights (n_features, n_labels) and biases (n_labels,), float64, whose softmax is the answer."""
+"""Weights (n_features, n_labels) and biases (n_labels,), float64, to be used with a softmax."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +76,7 @@ class TextTrainer(Trainer[TextModel]):
         return Smoothing(float(self.alpha), self.smoothing == "proportional")
 
     @abstractmethod
-    def solve(self, question: Question) -> Solution:
+    def solve(self, data: LabelledBags) -> Solution:
         """Learn weights that choose among exclusive labels."""
 
     def fit(self, corpus: LabelledTexts) -> TextModel:
@@ -92,7 +92,7 @@ class TextTrainer(Trainer[TextModel]):
         kernels.bags.count_by_label(*bags, texts, labels, counts)
         n_texts = np.bincount(labels)
         if corpus.exclusive:
-            weights, bias = self.solve(Question(bags, labels, counts))
+            weights, bias = self.solve(LabelledBags(bags, labels, counts))
         else:
             counts[:, -1] = np.bincount(bags.features, bags.values, n_features)
             n_texts = np.append(n_texts, len(offsets) - 1)
@@ -124,14 +124,14 @@ class TextTrainer(Trainer[TextModel]):
             )
 
     def _solve_each(self, bags: Bags, truths: np.ndarray, counts: np.ndarray) -> Solution:
-        """Ask of each label in turn whether it holds. The weights are the log odds of yes."""
+        """Learn each label in turn against its absence. The weights are its log odds."""
         n_labels = counts.shape[1] - 1
         weights, bias = np.empty((len(counts), n_labels)), np.empty(n_labels)
         for label in track(range(n_labels), "Training", unit="labels"):
             gold = np.zeros(len(bags.offsets) - 1, np.int64)
             gold[truths[truths[:, 1] == label, 0]] = 1
-            question = Question(bags, gold, no_and_yes(counts[:, label], counts[:, -1]))
-            both_weights, both_biases = self.solve(question)
+            data = LabelledBags(bags, gold, no_and_yes(counts[:, label], counts[:, -1]))
+            both_weights, both_biases = self.solve(data)
             weights[:, label] = both_weights[:, 1] - both_weights[:, 0]
             bias[label] = both_biases[1] - both_biases[0]
         return weights, bias

@@ -11,20 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import serialize
-from ...errors import InputError
 
-TABLE = Path(__file__).parents[2] / "bundled" / "names" / "census.msgpack"
-_SAVED_AS = "spacy_hmm_tagger.Census.v1"
-_FILES = {
-    "female": "dist.female.first.txt",
-    "male": "dist.male.first.txt",
-    "surname": "dist.all.last.txt",
-}
+BUNDLED = Path(__file__).parents[2] / "bundled" / "names" / "census.msgpack"
+SAVED_AS = "spacy_hmm_tagger.Census.v1"
 # Each list stops at nine tenths of the people. The given names in doubt are middle names, though,
 # and those are far more conventional than first names.
 _UNLISTED_SHARES = {"female": 0.005, "male": 0.005, "surname": 0.1}
-_STEPS_PER_NAT = 8  # a share is saved as one byte, its negative logarithm
-_GAP = "@"  # stands between names, and comes just before A in ASCII
+STEPS_PER_NAT = 8  # a share is saved as one byte, its negative logarithm
+GAP = "@"  # stands between names, and comes just before A in ASCII
 _N_LETTERS = 27
 
 
@@ -33,7 +27,7 @@ class NameList:
 
     def __init__(self, names: str, shares: np.ndarray, unlisted_share: float) -> None:
         self._unlisted_share = unlisted_share
-        self.shares = dict(zip(names.split(_GAP), shares.tolist()))
+        self.shares = dict(zip(names.split(GAP), shares.tolist()))
         self._rarest = float(shares.min())
         self._next_letter = _letter_model(names).tolist()
 
@@ -42,8 +36,8 @@ class NameList:
         if key in self.shares:
             return self.shares[key]
         letters = _letters(key).tolist()
-        table = self._next_letter
-        spelling = prod(table[a][b][c] for a, b, c in zip(letters, letters[1:], letters[2:]))
+        triples = zip(letters, letters[1:], letters[2:])
+        spelling = prod(self._next_letter[a][b][c] for a, b, c in triples)
         return min(self._unlisted_share * spelling, self._rarest)
 
 
@@ -59,8 +53,8 @@ def census_key(word: str) -> str:
 
 
 def _letters(names: str) -> np.ndarray:
-    text = _GAP * 2 + names.replace(_GAP, _GAP * 2) + _GAP
-    return np.frombuffer(text.encode(), np.uint8).astype(np.int64) - ord(_GAP)
+    text = GAP * 2 + names.replace(GAP, GAP * 2) + GAP
+    return np.frombuffer(text.encode(), np.uint8).astype(np.int64) - ord(GAP)
 
 
 def _letter_model(names: str) -> np.ndarray:
@@ -76,40 +70,13 @@ def _letter_model(names: str) -> np.ndarray:
 
 
 @cache
-def load_census(table: Path = TABLE) -> Census:
-    """Read a table, once."""
-    saved = serialize.loads(table.read_bytes(), _SAVED_AS, str(table))
+def load_census(file: Path = BUNDLED) -> Census:
+    """Read the lists that tools/census.py wrote, once."""
+    saved = serialize.loads(file.read_bytes(), SAVED_AS, str(file))
     lists = {}
-    for kind in _FILES:
+    for kind in Census._fields:
         part = saved.part(kind)
         names = zlib.decompress(part.value("names", bytes)).decode()
         steps = np.frombuffer(zlib.decompress(part.value("steps", bytes)), np.uint8)
-        lists[kind] = NameList(names, np.exp(steps / -_STEPS_PER_NAT), _UNLISTED_SHARES[kind])
+        lists[kind] = NameList(names, np.exp(steps / -STEPS_PER_NAT), _UNLISTED_SHARES[kind])
     return Census(**lists)
-
-
-def write_census(folder: str | Path, table: Path = TABLE) -> None:
-    """Rebuild the table from the Census Bureau's three name files of 1990."""
-    fields = {}
-    for kind, file in _FILES.items():
-        names, shares = _read_list(Path(folder, file))
-        steps = np.rint(np.log(shares) * -_STEPS_PER_NAT).astype(np.uint8)
-        # Runs of equal shares, each in alphabetical order, compress best.
-        rows = sorted(zip(steps.tolist(), names))
-        fields[kind] = {
-            "names": zlib.compress(_GAP.join(name for _, name in rows).encode(), 9),
-            "steps": zlib.compress(bytes(step for step, _ in rows), 9),
-        }
-    table.write_bytes(serialize.dumps(_SAVED_AS, fields))
-
-
-def _read_list(file: Path) -> tuple[list[str], np.ndarray]:
-    rows = re.findall(r"^([A-Z]+) +([\d.]+) +([\d.]+) +\d+\s*$", file.read_text("latin-1"), re.M)
-    if len(rows) < 2:
-        raise InputError(f"{file} is no census list. Each line is: NAME percent cumulative rank.")
-    percent, cumulative = np.array([row[1:] for row in rows], float).T
-    # Three decimals round most names to 0.000, but the slope of the running total still tells.
-    rank = np.arange(len(rows))
-    low, high = rank - rank // 20, np.minimum(rank + rank // 20 + 1, len(rows) - 1)
-    slope = (cumulative[high] - cumulative[low]) / (high - low)
-    return [row[0] for row in rows], np.where(percent >= 0.01, percent, slope) / 100

@@ -14,9 +14,9 @@ from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..ranked import MAX_RANKED, RankedModel, Rankings
 from ..tagging import Label, Pins, label_fields, restore_labels
-from .network import ABSENT, FIRST_FEATURE, Network, Span, softmax, spans
+from .network import ABSENT, FIRST_FEATURE, Network, WordRun, softmax, word_runs
 
-_SPAN_WORDS = 512  # the layers' inputs stay in the CPU's cache
+_RUN_WORDS = 512  # the layers' inputs stay in the CPU's cache
 
 
 class WordVectors(Protocol):
@@ -57,7 +57,7 @@ class NetworkModel(RankedModel):
         self.labels, self.extractor, self.network = labels, extractor, network
         self._index = KeyIndex.of(keys)
         self._vectors = vectors if network.shape.n_vector_dims else None
-        self._readings = CaseReader(extractor.lexicon.case_votes)
+        self._case_reader = CaseReader(extractor.lexicon.case_votes)
 
     def known_words(self) -> set[str]:
         return set(self.extractor.lexicon.words)
@@ -74,14 +74,14 @@ class NetworkModel(RankedModel):
         """The scores of one run of words after another, with -inf where a pin forbids."""
         self._check_vectors()
         extractor, ids, offsets = self.extractor, sentences.ids, sentences.offsets
-        values, caseless = extractor.values(sentences), self._readings(sentences) % 2 == 1
+        values, caseless = extractor.values(sentences), self._case_reader(sentences) % 2 == 1
         sentence_of = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-        for words, inner in spans(len(ids), _SPAN_WORDS, self.network.shape.reach):
+        for words, inner in word_runs(len(ids), _RUN_WORDS, self.network.shape.reach):
             features = self._index.find(extractor.keys_at(values, offsets, words.start, words.stop))
             features[caseless[words, None] & extractor.case_sensitive] = -1
             vectors = vectors_of(self._vectors, sentences.words, ids[words])
-            span = Span(embedding_rows(features), vectors, sentence_of[words])
-            scores = self.network(span)[0][inner]
+            run = WordRun(embedding_rows(features), vectors, sentence_of[words])
+            scores = self.network(run)[0][inner]
             if pins:
                 rows = pins.rows[words][inner]
                 scores[(rows >= 0)[:, None] & ~pins.allowed[rows]] = -np.inf
@@ -96,12 +96,12 @@ class NetworkModel(RankedModel):
         return np.concatenate([np.empty((0, len(self.labels))), *parts])
 
     def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
-        table = self.probabilities(sentences, pins)
-        best = np.argsort(-table, axis=1, kind="stable")[:, :MAX_RANKED]
-        weights = np.take_along_axis(table, best, axis=1)
+        by_label = self.probabilities(sentences, pins)
+        best = np.argsort(-by_label, axis=1, kind="stable")[:, :MAX_RANKED]
+        weights = np.take_along_axis(by_label, best, axis=1)
         possible = weights > 0
         rankings = Rankings.of(possible.nonzero()[0], best[possible], weights[possible])
-        return rankings.candidates(np.arange(len(table), dtype=np.int32))
+        return rankings.candidates(np.arange(len(by_label), dtype=np.int32))
 
     def own_fields(self) -> dict[str, Any]:
         return {

@@ -53,7 +53,7 @@ class Shape:
         return chain(first, *rest, Linear(n_labels, width))
 
 
-class Span(NamedTuple):
+class WordRun(NamedTuple):
     """A run of words.
 
     rows: int32 (n, n_templates), rows of the embeddings. vectors: float32 (n, n_vector_dims).
@@ -65,7 +65,7 @@ class Span(NamedTuple):
     sentence_of: np.ndarray
 
 
-def spans(n_words: int, size: int, reach: int) -> Iterator[tuple[slice, slice]]:
+def word_runs(n_words: int, size: int, reach: int) -> Iterator[tuple[slice, slice]]:
     """Cut words into runs. Yields each with `reach` words of context, and its place in that."""
     for first in range(0, n_words, size):
         start, last = max(first - reach, 0), min(first + size, n_words)
@@ -99,17 +99,17 @@ class Network:
             yield f"weights{i}", layer, "W", (n_outputs, n_inputs)
             yield f"biases{i}", layer, "b", (n_outputs,)
 
-    def __call__(self, span: Span) -> tuple[np.ndarray, Callable[[np.ndarray], Any]]:
+    def __call__(self, run: WordRun) -> tuple[np.ndarray, Callable[[np.ndarray], Any]]:
         """The words' scores, float32 (n, n_labels), and a function to pass their gradient to.
 
         That function returns the gradient of the words' embeddings, and of the padding word's.
         """
-        sentences_before = span.sentence_of - span.sentence_of[0]
-        places = np.arange(len(span.rows)) + self.shape.reach * (sentences_before + 1)
+        sentences_before = run.sentence_of - run.sentence_of[0]
+        places = np.arange(len(run.rows)) + self.shape.reach * (sentences_before + 1)
         inputs = np.tile(self.embeddings[PADDING], (places[-1] + 1 + self.shape.reach, 1))
-        words = self.ops.gather_add(self.embeddings, span.rows)
+        words = self.ops.gather_add(self.embeddings, run.rows)
         if self.projection:
-            projected, finish_projection = self.projection.begin_update(span.vectors)
+            projected, finish_projection = self.projection.begin_update(run.vectors)
             words += projected
         inputs[places] = words
         outputs, finish_layers = self.layers.begin_update(inputs)

@@ -15,9 +15,9 @@ from ...text.ragged import list_items
 from ..linear.trainer import TemplateTrainer
 from ..linear.training_set import TrainingSet
 from ..tagging import UNLABELLED, LabelledSentences
-from .descent import Descent
 from .model import NetworkModel, WordVectors, embedding_rows, vectors_of
-from .network import ABSENT, Shape, Span, spans
+from .network import ABSENT, Shape, WordRun, word_runs
+from .optimizer import Optimizer
 
 DEFAULT_FEATURES = [
     *"lower shape pattern classes prefix1 prefix3 suffix1 suffix2 suffix3 suffix4".split(),
@@ -40,7 +40,7 @@ class NetworkTrainer(TemplateTrainer):
     learning_rate: float = 0.003
     dropout: float = 0.25
     seed: int = 0
-    # No setting: the factory supplies it, through `reading`.
+    # Not a setting: the factory supplies it, through `with_vectors`.
     word_vectors: WordVectors | None = field(default=None, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -56,7 +56,7 @@ class NetworkTrainer(TemplateTrainer):
     def shape(self) -> Shape:
         """The network's sizes, without word vectors."""
 
-    def reading(self, word_vectors: WordVectors) -> "NetworkTrainer":
+    def with_vectors(self, word_vectors: WordVectors) -> "NetworkTrainer":
         """These settings, for a pipeline with these word vectors."""
         trainer = replace(self)
         object.__setattr__(trainer, "word_vectors", word_vectors)
@@ -66,17 +66,15 @@ class NetworkTrainer(TemplateTrainer):
         shape = replace(self.shape(), n_vector_dims=self._n_vector_dims())
         data = TrainingSet(corpus, self.templates(), reads_case=True)
         random = np.random.default_rng(self.seed)
-        descent = Descent(shape, data.n_features, len(corpus.labels), random)
+        optimizer = Optimizer(shape, data.n_features, len(corpus.labels), random)
         n_batches = ceil(len(corpus.gold) / _BATCH_WORDS)
         n_epochs = max(self.epochs, ceil(_MIN_STEPS / n_batches))
         n_steps = n_epochs * n_batches
         batches = (batch for _ in range(n_epochs) for batch in self._epoch(corpus, data, random))
-        for step, (span, gold) in enumerate(
-            track(batches, "Training", unit="steps", total=n_steps)
-        ):
+        for step, (run, gold) in enumerate(track(batches, "Training", unit="steps", total=n_steps)):
             if (gold != UNLABELLED).any():
-                descent.step(span, gold, self.learning_rate * (1 - step / n_steps))
-        network = descent.finished()
+                optimizer.step(run, gold, self.learning_rate * (1 - step / n_steps))
+        network = optimizer.finished()
         return NetworkModel(
             corpus.labels, data.extractor, data.index.keys, network, self.word_vectors
         )
@@ -93,21 +91,21 @@ class NetworkTrainer(TemplateTrainer):
 
     def _epoch(
         self, corpus: LabelledSentences, data: TrainingSet, random: np.random.Generator
-    ) -> Iterator[tuple[Span, np.ndarray]]:
+    ) -> Iterator[tuple[WordRun, np.ndarray]]:
         """Runs of the shuffled corpus with some features dropped, and their gold labels."""
         sentences, word_vectors = corpus.sentences, self.word_vectors if self.vectors else None
         n_sentences = len(sentences.offsets) - 1
         sentence_of, order = list_items(random.permutation(n_sentences), sentences.offsets)
         caseless = random.random(n_sentences) < _CASELESS_SHARE
-        for run, inner in spans(len(order), _BATCH_WORDS, self.shape().reach):
-            words = order[run]
+        for part, inner in word_runs(len(order), _BATCH_WORDS, self.shape().reach):
+            words = order[part]
             rows = embedding_rows(data.all_rows[words])
             rows[random.random(rows.shape, np.float32) < self.dropout] = ABSENT
-            rows[caseless[sentence_of[run], None] & data.extractor.case_sensitive] = ABSENT
+            rows[caseless[sentence_of[part], None] & data.extractor.case_sensitive] = ABSENT
             vectors = vectors_of(word_vectors, sentences.words, sentences.ids[words])
             gold = np.full(len(words), UNLABELLED)
             gold[inner] = corpus.gold[words[inner]]
-            yield Span(rows, vectors, sentence_of[run]), gold
+            yield WordRun(rows, vectors, sentence_of[part]), gold
 
     def restore_own(self, saved: Saved) -> NetworkModel:
         return NetworkModel.restore(saved, self.word_vectors)

@@ -119,7 +119,7 @@ class TreeModel(RankedModel):
 
     def __init__(self, labels: list[Label], extractor: Extractor, nodes: Nodes) -> None:
         self.labels, self.extractor, self._nodes = labels, extractor, nodes
-        self._readings = CaseReader(extractor.lexicon.case_votes)
+        self._case_reader = CaseReader(extractor.lexicon.case_votes)
 
     def known_words(self) -> set[str]:
         return set(self.extractor.lexicon.words)
@@ -127,7 +127,7 @@ class TreeModel(RankedModel):
     def candidates(self, sentences: Sentences, pins: Pins | None) -> Candidates:
         extractor, nodes, n_words = self.extractor, self._nodes, len(sentences.ids)
         values, leaves = extractor.values(sentences), np.empty(n_words, np.int32)
-        caseless = self._readings(sentences) % 2 == 1 if len(extractor.case_columns) else None
+        caseless = self._case_reader(sentences) % 2 == 1 if len(extractor.case_columns) else None
         for first in range(0, n_words, _SLICE_WORDS):
             last = min(first + _SLICE_WORDS, n_words)
             keys = extractor.keys_at(values, sentences.offsets, first, last)

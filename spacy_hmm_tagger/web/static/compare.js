@@ -5,7 +5,7 @@ const place = (item) => `${item.start}-${item.end}`;
 const identity = (phrase) => `${phrase.kind} ${place(phrase)} ${phrase.label}`;
 
 /** One model's answer, reduced to the layers that are shown. */
-export function makeSide({ name, glosses }, answer, layers) {
+export function makeSide({ name, glosses, columns }, answer, layers) {
   const ofKind = (kind, phrases) => phrases.map((phrase) => ({ ...phrase, kind }));
   const groups = Object.values(answer.spans);
   const words = wordsOf(answer).map((token) => ({
@@ -18,7 +18,7 @@ export function makeSide({ name, glosses }, answer, layers) {
     ...(layers.entities ? ofKind("entity", answer.ents) : []),
   ];
   const finds = { chunk: groups.length > 0, entity: answer.ents.length > 0 };
-  return { name, glosses, answer, words, phrases, finds };
+  return { name, glosses, columns, answer, words, phrases, finds };
 }
 
 /** The tokens inside sentences, less whitespace. */

@@ -86,13 +86,15 @@ function drawLane(lane) {
   return element("span", { className }, label);
 }
 
-function drawChoice({ answer, glosses }, word) {
+function drawChoice({ answer, glosses, columns }, word) {
   const gloss = (tag) => own(glosses, tag);
   const phrases = word.lanes
     .filter(Boolean)
     .map(({ phrase }) => `in ${phrase.label}${phrase.line ? ` by line ${phrase.line}` : ""}`);
-  const lemma = word.lemma && element("span", {}, "lemma ", element("bdi", {}, word.lemma));
-  const facts = [gloss(word.pos) || word.pos, lemma, ...phrases].filter(Boolean);
+  const values = ["lemma", ...columns].map(
+    (key) => word[key] && element("span", {}, `${key} `, element("bdi", {}, word[key])),
+  );
+  const facts = [gloss(word.pos) || word.pos, ...values, ...phrases].filter(Boolean);
   const heading = element(
     "h2",
     {},

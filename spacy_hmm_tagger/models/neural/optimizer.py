@@ -4,14 +4,14 @@ import numpy as np
 from thinc.api import Adam
 
 from ..tagging import UNLABELLED
-from .network import ABSENT, FIRST_FEATURE, MAX_WEIGHT, PADDING, Network, Shape, Span, softmax
+from .network import ABSENT, FIRST_FEATURE, MAX_WEIGHT, PADDING, Network, Shape, WordRun, softmax
 
 _EMBEDDING_SCALE = 0.03
 _EMBEDDING_RATE = 30.0  # times the layers' rate
 
 
-class Descent:
-    """A network from its random start. Thinc's own initializers would use NumPy's global seed."""
+class Optimizer:
+    """Starts a network at random and trains it. Thinc's initializers would use a global seed."""
 
     def __init__(
         self, shape: Shape, n_features: int, n_labels: int, random: np.random.Generator
@@ -26,9 +26,9 @@ class Descent:
         self._adam = Adam(use_averages=False)
         self._squares = np.full(len(embeddings), 1e-12, np.float32)
 
-    def step(self, span: Span, gold: np.ndarray, rate: float) -> None:
-        """Lower the cross-entropy of the words of the span that have a gold label."""
-        scores, backprop = self.network(span)
+    def step(self, run: WordRun, gold: np.ndarray, rate: float) -> None:
+        """Lower the cross-entropy of the words of the run that have a gold label."""
+        scores, backprop = self.network(run)
         d_scores = softmax(scores)
         d_scores[np.arange(len(gold)), gold] -= 1
         d_scores[gold == UNLABELLED] = 0
@@ -38,7 +38,7 @@ class Descent:
         self._adam.learn_rate = rate
         for layer in self.network.weighted:
             layer.finish_update(self._adam)
-        self._step_embeddings(span.rows, d_words, d_padding, _EMBEDDING_RATE * rate)
+        self._step_embeddings(run.rows, d_words, d_padding, _EMBEDDING_RATE * rate)
 
     def _step_embeddings(
         self, rows: np.ndarray, d_words: np.ndarray, d_padding: np.ndarray, rate: float
@@ -53,7 +53,7 @@ class Descent:
         self.network.embeddings[used] -= gradient
 
     def finished(self) -> Network:
-        """The network, with just the weights that saving keeps."""
+        """The network, with its weights clipped and rounded as they will be saved."""
         trained = self.network
         embeddings = trained.embeddings.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float16)
         trained.embeddings = embeddings.astype(np.float32)
