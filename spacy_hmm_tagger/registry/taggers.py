@@ -38,7 +38,7 @@ def make_tagger(
 
     trainer = check_model(name, model, TagTrainer)
     kept = {}
-    if hasattr(trainer, "reading"):  # a network, which may use word vectors
+    if hasattr(trainer, "with_vectors"):  # a network, which may use word vectors
         trainer = trainer.with_vectors(VocabVectors(nlp.vocab))
     elif hasattr(trainer, "chain"):  # a backoff chain, whose regexes and tags may hold a $
         trainer = replace(trainer, chain=read_patterns(trainer.chain))

@@ -130,7 +130,7 @@ def test_the_lemmatizer_explains_itself_and_a_text(english):
 
 
 def test_a_tagger_with_a_guide_shows_the_probabilities_that_it_tags_by(sample):
-    nlp = trained(sample / "dev.conllu", "hmm_tagger")
+    nlp = trained(sample / "train.conllu", "hmm_tagger")
     tagger, text = nlp.get_pipe("hmm_tagger"), "They can glorp fish."
     assert tagger.learnt.guide
     doc = nlp(text)
