@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpora.pieces import ORIGIN
+from ..corpora.origin import ORIGIN
 from ..errors import InputError
 from ..grammar.engine import Grammar
 from ..text.strings import Column
@@ -77,6 +77,6 @@ def search(pattern: str | Grammar, corpus: Table) -> Matches:
             "The pattern tests lemmas, which the corpus lacks. Test `lower`, or name a pipeline "
             "with a lemmatizer: --model en."
         )
-    columns = {name: word_column(corpus, name) for name in grammar.needs}
+    columns: dict[str, Column] = {name: word_column(corpus, name) for name in grammar.needs}
     chunks = grammar.find(replace(corpus.sentences, annotations=columns))
     return Matches(corpus, chunks[:, :2], grammar.attr)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..corpora import Piece, TableReader, read_pieces
 from ..corpora.formats.tagged_table import TaggedTableReader
-from ..corpora.pieces import ORIGIN
+from ..corpora.origin import ORIGIN
 from ..errors import InputError
 from ..text.reshaping import join_tables
 from ..text.table import Table
