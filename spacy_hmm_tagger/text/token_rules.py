@@ -50,7 +50,6 @@ class TokenRules:
 
     def __init__(self, source: Tokenizer) -> None:
         self._cases = source.rules | {word: [{ORTH: word}] for word in (_END, _CUT)}
-        self._changed = {text for text, case in source.rules.items() if case != [{ORTH: text}]}
         suffix, no_suffix = skipping(source.suffix_search)
         infixes, no_infix = skipping(source.infix_finditer)
         self._is_word = word_test(inert_letters(source.prefix_search) & no_suffix & no_infix)
@@ -66,7 +65,15 @@ class TokenRules:
         )
         self._settings = {name: getattr(source, name) for name in SETTINGS}
         self._settings.update(suffix_search=suffix, infix_finditer=infixes, max_cache_size=0)
-        self.left_edges, self.right_edges = _edges(self._tokenizer({}), source.rules)
+        # What spaCy looks for is a special case's text as the patterns alone would split it.
+        without_cases = self._tokenizer({})
+        phrases = {text: [token.text for token in without_cases(text)] for text in source.rules}
+        self.left_edges, self.right_edges = _edges(phrases, source.rules)
+        self._changed = {
+            text
+            for text, case in source.rules.items()
+            if phrases[text] == [text] and case != [{ORTH: text}]
+        }
         self._scratch, self._n_chars = self._tokenizer(self._cases), 0
 
     def _tokenizer(self, cases: dict[str, Any]) -> Any:
@@ -82,34 +89,38 @@ class TokenRules:
         return found
 
     def _by_regexes(self, piece: str) -> Sequence[Token]:
-        """The tokens of a piece like `word` or `well-known,` that needs no Doc. Otherwise none.
+        """The tokens of a piece like `word` or `"well-known,` that needs no Doc. Otherwise none.
 
-        A prefix, a special case, a URL or an odd match leaves the piece to spaCy's tokenizer.
+        A special case, a URL or an odd match leaves the piece to spaCy's tokenizer.
         """
         if " " in piece or not piece.isprintable() or len(piece) > MAX_RUN:
             return ()  # other whitespace is not printable
         tokens: list[str] = []
-        while True:
-            if piece in self._cases:
+        suffixes: list[str] = []
+        while piece not in self._cases and not self._is_word(piece):
+            if self._token_match(piece):
                 return ()
-            if self._is_word(piece):
-                if not tokens:
-                    return (piece,)
-                tokens.insert(0, piece)
-                break
-            if self._prefix(piece) or self._token_match(piece):
+            start = len(prefix[0]) if (prefix := self._prefix(piece)) else 0
+            end = len(piece) - (len(suffix[0]) if (suffix := self._suffix(piece[start:])) else 0)
+            if start >= end or piece[start:] in self._cases or piece[:end] in self._cases:
                 return ()
-            if not (suffix := self._suffix(piece)):
+            if end - start == len(piece):
                 bounds = [0, *(i for infix in self._infixes(piece) for i in infix.span())]
-                parts = [piece[start:stop] for start, stop in pairwise([*bounds, len(piece)])]
-                if not all(parts) or (len(parts) > 1 and self._url_match(piece)):
+                *parts, last = (piece[a:b] for a, b in pairwise([*bounds, len(piece)]))
+                if parts and (not (all(parts) and last) or self._url_match(piece)):
                     return ()
-                tokens[:0] = parts
+                tokens, piece = tokens + parts, last
                 break
-            if not 0 < suffix.start() < suffix.end() == len(piece):
-                return ()
-            tokens.insert(0, piece[suffix.start() :])
-            piece = piece[: suffix.start()]
+            if start:
+                tokens.append(piece[:start])
+            if end < len(piece):
+                suffixes.append(piece[end:])
+            piece = piece[start:end]
+        if piece in self._cases:
+            return ()
+        if not tokens and not suffixes:
+            return (piece,)
+        tokens += piece, *reversed(suffixes)
         edge = 0
         for token in tokens:
             if token in self._changed or (edge and edge & self.left_edges.get(token, 0)):
@@ -155,10 +166,8 @@ def _cuts(text: str) -> Iterator[int]:
                 start, n_marks = i, int(not character.isalnum())
 
 
-def _edges(without_cases: Tokenizer, rules: dict[str, Any]) -> tuple[dict, dict]:
+def _edges(phrases: dict[str, list[str]], rules: dict[str, Any]) -> tuple[dict, dict]:
     """The left and right edges of tokens. A bit too many costs time, and changes no token."""
-    # What spaCy looks for is a special case's text as the patterns alone would split it.
-    phrases = {text: [token.text for token in without_cases(text)] for text in rules}
     before = defaultdict(set)
     for phrase in phrases.values():
         for first, second in pairwise(phrase):
