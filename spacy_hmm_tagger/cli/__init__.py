@@ -18,6 +18,7 @@ PROGRAM = "spacy-hmm-tagger"
 
 COMMANDS = {
     "tag": "Annotate a file, a folder or standard input.",
+    "download": "Fetch a language's treebank, and make a pipeline of it.",
     "train": "Train a pipeline on an annotated corpus.",
     "evaluate": "Score a pipeline on an annotated corpus.",
     "convert": "Write a corpus in another format.",

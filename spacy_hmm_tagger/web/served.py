@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 
 from ..errors import InputError
-from ..registry.short_names import full_name
 from ..workflows.ready_made import load, open_pipeline, with_fast_tokenizer
 from ..workflows.snapshot import Renewable
 
@@ -39,8 +37,4 @@ def open_pipelines(models: Sequence[str | Path]) -> dict[str, Language]:
     """The pipelines that a user names, by those names; without any, the bundled HMM and CRF."""
     if models:
         return {str(model): open_pipeline(model) for model in models}
-    crf = with_fast_tokenizer(spacy.blank("en"))
-    crf.add_pipe("sentencizer")
-    for factory in ("crf_tagger", "lookup_lemmatizer", "crf_chunker"):
-        crf.add_pipe(full_name(factory), factory, config={"pretrained": "en"})
-    return {"HMM": load("en"), "CRF": crf}
+    return {"HMM": load("en"), "CRF": load("en_full")}

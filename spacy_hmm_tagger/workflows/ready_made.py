@@ -1,38 +1,82 @@
 """The ready-made pipelines, and the opening of saved ones."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
+from spacy.util import get_lang_class
 
 from ..errors import InputError
 from ..models.pretrained import BUNDLED
 from ..pipeline.fast_tokenizer import FastTokenizer
+from ..registry.rows import TASK_OF
 from ..registry.short_names import full_name
 from ..registry.tokenizers import OUR_TOKENIZER
+from .catalogue import home, treebank_for
+
+_BUNDLED = {
+    "en": ["learnt_senter", "hmm_tagger", "lookup_lemmatizer", "regex_chunker"],
+    "en_full": ["learnt_senter", "crf_tagger", "lookup_lemmatizer", "crf_chunker"],
+}
+
+Names = str | Iterable[str]
 
 
-def load(language: str) -> Language:
-    """The bundled pipeline for a language: sentences, tags, lemmas and noun chunks."""
-    if language != "en":
+def load(
+    language: str, *, disable: Names = (), enable: Names = (), exclude: Names = ()
+) -> Language:
+    """The bundled pipeline "en" or "en_full", or one that `download` made, such as "de".
+
+    disable, enable, exclude: names of components, as for `spacy.load`.
+    """
+    given = {"disable": disable, "enable": enable, "exclude": exclude}
+    chosen: dict[str, Any] = {
+        key: [names] if isinstance(names, str) else list(names)
+        for key, names in given.items()
+        if names
+    }
+    if language in _BUNDLED:
+        return _assemble(language, chosen)
+    return spacy.load(_downloaded(language), **chosen)
+
+
+def _assemble(name: str, chosen: dict[str, Any]) -> Language:
+    components = {}
+    for factory in _BUNDLED[name]:
+        task = TASK_OF[factory]
+        model = {} if factory == task.untrained else {"pretrained": "en"}
+        components[task.component or factory] = {"factory": full_name(factory), **model}
+    config = {
+        "nlp": {"lang": "en", "pipeline": list(components), "tokenizer": OUR_TOKENIZER},
+        "components": components,
+    }
+    meta = {"name": name.replace("en", "hmm_tagger", 1), "license": "CC BY-SA 4.0"}
+    return get_lang_class("en").from_config(config, meta=meta, **chosen)
+
+
+def _downloaded(name: str) -> Path:
+    if not isinstance(name, str) or not (treebank := treebank_for(name)):
         raise InputError(
-            f"No pipeline is bundled for {language!r}, only for 'en'. "
-            "Make one with `spacy-hmm-tagger train`, and open it with `spacy.load`."
+            f"There is no pipeline {name!r}. 'en' and 'en_full' are bundled, and `spacy-hmm-tagger "
+            "download --list` shows the other languages. Open one that `train` wrote with "
+            "`spacy.load`."
         )
-    nlp = spacy.blank(language, config={"nlp": {"tokenizer": OUR_TOKENIZER}})
-    nlp.add_pipe("sentencizer")
-    for factory in ("hmm_tagger", "lookup_lemmatizer"):
-        nlp.add_pipe(full_name(factory), factory, config={"pretrained": language})
-    nlp.add_pipe(full_name("regex_chunker"), "regex_chunker")
-    return nlp
+    if not is_pipeline(home() / name):
+        raise InputError(
+            f"{treebank.language} is not installed as {name!r}. "
+            f"Run: spacy-hmm-tagger download {name}"
+        )
+    return home() / name
 
 
 def open_pipeline(model: str | Path | None) -> Language:
-    """The pipeline that a user names: a folder, an installed package, or "en" (also None)."""
+    """The pipeline that a user names: a folder, an installed package, or a name for `load`."""
     folder = pipeline_folder(model)
     if folder == BUNDLED:
-        return load("en")
+        return load(str(model or "en"))
     try:
         return with_fast_tokenizer(spacy.load(folder if is_pipeline(folder) else str(model)))
     except (InputError, MemoryError):
@@ -45,20 +89,22 @@ def pipeline_folder(model: str | Path | None) -> Path:
     """The folder that holds the files of the pipeline that `open_pipeline` opens."""
     if model is not None and is_pipeline(Path(model)):
         return Path(model)
-    if model is None or str(model) == "en":
+    if model is None or str(model) in _BUNDLED:
         return BUNDLED
+    if treebank_for(str(model)):
+        return _downloaded(str(model))
     if str(model).isidentifier() and spacy.util.is_package(str(model)):
         return spacy.util.get_package_path(str(model))
     raise InputError(
         f"{model} is neither a pipeline's folder nor an installed pipeline. "
-        "Give a folder that `train` wrote, or 'en' for the bundled one."
+        "Give a folder that `train` wrote, or 'en' or 'en_full' for a bundled one."
     )
 
 
 def pipeline_package(model: str | Path | None) -> str | None:
     """The installed package that `open_pipeline` imports, if any."""
-    is_folder = pipeline_folder(model) == BUNDLED or is_pipeline(Path(str(model)))
-    return None if is_folder else str(model)
+    folder = pipeline_folder(model)
+    return None if folder == BUNDLED or is_pipeline(folder) else str(model)
 
 
 def is_pipeline(folder: Path) -> bool:

@@ -12,9 +12,23 @@ def test_english_gives_sentences_tags_lemmas_and_chunks():
     assert [chunk.text for chunk in doc.noun_chunks] == ["The old ferry", "a wake", "The dogs"]
 
 
-def test_another_language_points_to_training():
-    with pytest.raises(InputError, match="train"):
+def test_a_language_that_is_not_installed_gives_the_command(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPACY_HMM_TAGGER_HOME", str(tmp_path))
+    with pytest.raises(InputError, match="spacy-hmm-tagger download it"):
         load("it")
+    with pytest.raises(InputError, match="train"):
+        load("tlh")
+
+
+@pytest.mark.parametrize("name", ["en", "en_full"])
+def test_components_can_be_disabled_or_excluded(name):
+    nlp = load(name, disable=["sentencizer"], exclude="lookup_lemmatizer")
+    assert nlp.disabled == ["sentencizer"] and "lookup_lemmatizer" not in nlp.component_names
+    doc = nlp("Owls hunt. Mice hide.")
+    assert doc.has_annotation("TAG") and not doc.has_annotation("LEMMA")
+    nlp.enable_pipe("sentencizer")
+    assert len(list(nlp("Owls hunt. Mice hide.").sents)) == 2
+    assert load(name, enable="sentencizer").pipe_names == ["sentencizer"]
 
 
 def test_a_damaged_pipeline_is_named(tmp_path):

@@ -83,9 +83,10 @@ def annotate(
     if format == "chunks" and not (pipeline.runner.needs_docs or "doc.spans" in _assigned(nlp)):
         raise InputError(NO_CHUNKS)  # of other components, only the output will tell
     run = _Run(_Annotator(pipeline, format), jobs, scheduler, on_failure, note, len(inputs))
+    # The bundled pipelines share a folder, and differ in their names.
+    settings = repr((nlp.meta["name"], format, sorted(x for x in reading.items() if x[1])))
     del nlp  # it is replaced when its Vocab has grown
     if output and per_input:
-        settings = repr((format, sorted(item for item in reading.items() if item[1])))
         folder = OutputFolder(Path(output), pipeline_folder(model), settings, overwrite)
         run.to_folder(inputs, folder, source)
     else:
