@@ -9,6 +9,7 @@ from spacy_hmm_tagger.analysis.search import search
 from spacy_hmm_tagger.analysis.stats import Stats
 from spacy_hmm_tagger.grammar.engine import Grammar
 from spacy_hmm_tagger.workflows.tagged_corpus import read_tagged
+from tests.grammar.plain_sentences import find_matches
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ from spacy_hmm_tagger.workflows.tagged_corpus import read_tagged
 def test_a_test_on_lower_matches_a_word_in_any_case(regex, words):
     sentence = [(word, "X") for word in ["other", *words.split()]]
     for sign, starts in (("=", list(range(1, len(sentence)))), ("!=", [0])):
-        [matches] = Grammar.of_pattern(f'<lower{sign}"{regex}">').match([sentence])
+        [matches] = find_matches(Grammar.of_pattern(f'<lower{sign}"{regex}">'), [sentence])
         assert [match.start for match in matches] == starts
 
 

@@ -1,8 +1,7 @@
 """A grammar that is ready to run on sentences."""
 
-from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from .. import kernels
 from ..errors import check_choice, check_range
 from ..text.cache import PerWord
 from ..text.sentences import Sentences
-from ..text.strings import Column
 from ..text.tagsets import UPOS
 from .bits import ColumnTests, label_bits
 from .parser import parse_grammar, parse_pattern
@@ -30,15 +28,6 @@ from .syntax import (
 
 # Spans that count as chunks before the first stage: the kernel's `given` and `label_bits`.
 GivenSpans = tuple[np.ndarray, np.ndarray]
-
-
-class Match(NamedTuple):
-    """A chunk of a plain sentence, with the rule that made it or last changed it."""
-
-    start: int
-    end: int
-    label: str
-    rule: Rule
 
 
 class Grammar:
@@ -130,24 +119,3 @@ class Grammar:
             if n_chunks >= 0:
                 return chunks[:n_chunks]
             capacity *= 4
-
-    def match(self, sentences: Iterable[Sequence[Sequence[str]]]) -> list[list[Match]]:
-        """The chunks of plain sentences, whose words are (text, tag) or (text, tag, pos, lemma).
-
-        In a pair, the tag also serves as the part of speech, and the text as the lemma.
-        """
-        listed = list(sentences)
-
-        words = Sentences.of([word[0] for word in sentence] for sentence in listed)
-        for name in self.needs:
-            field, in_pair = {"tag": (1, 1), "pos": (2, 1), "lemma": (3, 0)}[name]
-            values = (w[field if len(w) > field else in_pair] for s in listed for w in s)
-            words.annotations[name] = Column.of(values)
-        chunks = self.find(words)
-        offsets = np.cumsum([0, *map(len, listed)])
-        owners = np.searchsorted(offsets, chunks[:, 0], "right") - 1
-        chunks[:, :2] -= offsets[owners, None]
-        matches: list[list[Match]] = [[] for _ in listed]
-        for owner, (start, end, label, rule) in zip(owners.tolist(), chunks.tolist()):
-            matches[owner].append(Match(start, end, self.labels[label], self.rules[rule]))
-        return matches

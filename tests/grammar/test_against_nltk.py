@@ -7,6 +7,7 @@ from nltk import RegexpParser, Tree
 
 from spacy_hmm_tagger.grammar.engine import Grammar
 from spacy_hmm_tagger.grammar.syntax import GrammarError
+from tests.grammar.plain_sentences import find_matches
 
 TAGS = ["A", "B", "AB", "C"]
 TESTS = ["<A>", "<B>", "<C>", "<A.*>", "<A|B>", "<.*>", "<.?B>", "<X>", "<X|Y|C>", "<(?!A).*>"]
@@ -73,7 +74,7 @@ def test_random_grammars(kind, n_grammars=150):
             continue
         theirs = RegexpParser(text, loop=loop)
         sentences = [[("w", t) for t in rng.choices(TAGS, k=rng.randint(1, 9))] for _ in range(12)]
-        for sentence, ours in zip(sentences, grammar.match(sentences)):
+        for sentence, ours in zip(sentences, find_matches(grammar, sentences)):
             try:
                 expected = flatten(theirs.parse(sentence))
             except ValueError:  # NLTK trips over a split outside a chunk, and an empty chink

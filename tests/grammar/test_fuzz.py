@@ -9,6 +9,7 @@ from spacy_hmm_tagger import InputError
 from spacy_hmm_tagger.grammar.engine import Grammar
 from spacy_hmm_tagger.grammar.regex_set import RegexSet
 from spacy_hmm_tagger.grammar.regexes import Regex
+from tests.grammar.plain_sentences import find_matches
 
 SCRAPS = r"""X: { } }{ {} <A> <B|X> <.*> < > ( ) (?: (?! | ? * + {2} {,3} {1, ^ $ # \ " ' [ ] =
 <text=" "> lower!= lemma="a" (?i) \b \1 A . :""".split()
@@ -34,7 +35,7 @@ def test_a_grammar_runs_or_is_refused(rules, scraps, at):
     except InputError as error:
         assert error.line >= 1 and error.column >= 1
         return
-    (matches,) = grammar.match([SENTENCE])
+    (matches,) = find_matches(grammar, [SENTENCE])
     assert all(0 <= match.start < match.end <= len(SENTENCE) for match in matches)
     assert matches == sorted(matches, key=lambda match: (match.start, -match.end))
 

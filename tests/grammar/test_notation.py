@@ -5,13 +5,14 @@ import pytest
 from spacy_hmm_tagger import InputError
 from spacy_hmm_tagger.grammar.engine import Grammar
 from spacy_hmm_tagger.grammar.syntax import GrammarError, Kind
+from tests.grammar.plain_sentences import find_matches
 
 NOUNS = "city/NN bus/NN depot/NN roof/NN repair/NN"
 
 
 def chunks(grammar, tagged, **settings):
     sentence = [tuple(word.rsplit("/", 1)) for word in tagged.split()]
-    (matches,) = Grammar.parse(grammar, **settings).match([sentence])
+    (matches,) = find_matches(Grammar.parse(grammar, **settings), [sentence])
     return [" ".join(word for word, _ in sentence[m.start : m.end]) for m in matches]
 
 
@@ -80,7 +81,7 @@ def test_the_tags_spelt_out_choose_the_attribute(grammar, attr):
 
 def test_a_chunk_names_the_rule_that_last_shaped_it():
     grammar = Grammar.parse("X: {<A|B>+}  # runs\n{<C>}\n<A>}{<B>")
-    (matches,) = grammar.match([[("w", tag) for tag in "ABCA"]])
+    (matches,) = find_matches(grammar, [[("w", tag) for tag in "ABCA"]])
     assert [match.rule.line for match in matches] == [3, 3, 2, 1]
     assert matches[0].rule.kind is Kind.SPLIT
     assert (matches[3].rule.text, matches[3].rule.comment) == ("{<A|B>+}", "runs")
@@ -89,7 +90,7 @@ def test_a_chunk_names_the_rule_that_last_shaped_it():
 def test_a_bare_pattern_matches_plain_sentences():
     pattern = Grammar.of_pattern('<V.* lemma="try"><TO><V.*>')
     words = [("I", "PRP", "", "I"), ("tried", "VBD", "", "try"), ("to", "TO"), ("go", "VB")]
-    found = pattern.match([[], words, words[:3], words[3:], words[1:]])
+    found = find_matches(pattern, [[], words, words[:3], words[3:], words[1:]])
     assert [[match[:2] for match in row] for row in found] == [[], [(1, 4)], [], [], [(0, 3)]]
 
 
