@@ -2,14 +2,14 @@
 
 import argparse
 import filecmp
+import lzma
 import os
 import re
+import shutil
 import subprocess
 import sys
-from collections import Counter
 from itertools import islice
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
@@ -19,12 +19,12 @@ from common import data_folder, header, rate, ratio, row
 from spacy_hmm_tagger.corpora import read_sentences
 
 SENTENCES_PER_PARAGRAPH = 5
-RARE, ZIPF_TAIL = 5, 0.5
 LETTERS = str.maketrans("0123456789", "aeioulmnrt")
 COMMAND = ["-m", "spacy_hmm_tagger"]
 STOCK_TOKENIZER = """
 import sys, spacy
-for doc in spacy.blank("en").tokenizer.pipe(open(sys.argv[1]).read().split("\\n\\n")):
+text = open(sys.argv[1], encoding="utf-8").read()
+for doc in spacy.blank("en").tokenizer.pipe(text.split("\\n\\n")):
     pass
 """
 
@@ -60,27 +60,6 @@ def brown_paragraphs():
             yield paragraph
 
 
-def growing_paragraphs():
-    """Brown's text with a vocabulary that keeps growing, as that of real text does.
-
-    After the first pass, its rare words are respelt by a draw from Zipf's law. The types then grow
-    with about the square root of the length (Heaps's law): mere repeats would hide their cost.
-    """
-    words = (word for s in read_sentences(data_folder() / "brown") for word in s.words)
-    counts = Counter(words)
-    rare = {word for word, n in counts.items() if n <= RARE and word.isalpha()}
-    n_first, random = counts.total(), Random(0)
-
-    def respelt(word):
-        rank = int(random.paretovariate(ZIPF_TAIL)) - 1
-        return word[:2] + str(rank % 10**6 or "").translate(LETTERS) + word[2:]
-
-    for paragraph in brown_paragraphs():
-        words = paragraph.split(" ")
-        n_first -= len(words)
-        yield paragraph if n_first > 0 else " ".join(respelt(w) if w in rare else w for w in words)
-
-
 def new_word_paragraphs():
     """Text in which no word comes twice."""
     for start in range(10**7, 10**9, 100):
@@ -100,24 +79,40 @@ def tag(text, jobs=1):
     return python(*COMMAND, "tag", text, "-o", text.with_suffix(f".{jobs}.conllu"), f"-j{jobs}")
 
 
-def tagging(folder, n_words, n_new_words):
-    small = write_text(folder / "small.txt", growing_paragraphs(), n_words // 10)
-    large = write_text(folder / "large.txt", growing_paragraphs(), n_words)
+def novels(folder):
+    """The novels as a plain file, its first tenth, and the number of words in each."""
+    (packed,) = (data_folder() / "novels").glob("*.xz")
+    small, large = folder / "small.txt", folder / "large.txt"
+    with lzma.open(packed) as source, large.open("wb") as file:
+        shutil.copyfileobj(source, file)
+    with large.open("rb") as file:
+        small.write_bytes(b"".join(file.readlines(large.stat().st_size // 10)))
+    return small, large, [count_words(small), count_words(large)]
+
+
+def count_words(path):
+    with path.open("rb") as file:
+        return sum(len(line.split()) for line in file)
+
+
+def tagging(folder, n_new_words):
+    small, large, sizes = novels(folder)
+    n_words = sizes[1]
     tag(write_text(folder / "warm.txt", brown_paragraphs(), 1000))  # fills Numba's cache
     stock, one, two = python("-c", STOCK_TOKENIZER, large), tag(large), tag(large, jobs=2)
     if not filecmp.cmp(folder / "large.1.conllu", folder / "large.2.conllu", shallow=False):
         sys.exit("--jobs 2 gave other bytes than --jobs 1.")
-    header(f"{n_words:,} words of raw text", "Seconds", "Words a second", "Comparison")
+    header(f"{n_words:,} words of novels", "Seconds", "Words a second", "Comparison")
     for name, run, comparison in [
         ("spaCy's tokenizer alone", stock, ""),
-        ("`tag` to CoNLL-U", one, f"{one.seconds / stock.seconds:.2f}× the tokenizer's time"),
+        ("`tag` to CoNLL-U", one, f"{stock.seconds / one.seconds:.2f}× the tokenizer's speed"),
         ("`tag --jobs 2`", two, f"{one.seconds / two.seconds:.2f}× as fast as one job"),
     ]:
         row(name, f"{run.seconds:.1f}", rate(n_words, run.seconds), comparison)
 
     header("Peak memory of `tag`", "Words", "MB", "Words", "MB", "Growth")
-    memory_row("Natural text", (n_words // 10, n_words), (tag(small), one))
-    sizes = (n_new_words // 4, n_new_words)
+    memory_row("Natural text", sizes, (tag(small), one))
+    sizes = (n_new_words // 10, n_new_words)
     runs = [tag(write_text(folder / "new.txt", new_word_paragraphs(), size)) for size in sizes]
     memory_row("Every word new", sizes, runs)
 
@@ -139,13 +134,13 @@ def distilling(folder, n_words):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words", type=int, default=10_000_000, help="for `tag`; 0 skips it")
-    parser.add_argument("--new-words", type=int, default=800_000, help="for memory on new words")
+    parser.add_argument("--no-tag", action="store_true", help="skips `tag`")
+    parser.add_argument("--new-words", type=int, default=2_000_000, help="for memory on new words")
     # Brown has just over a million: more would repeat it, and leak into the held-out text.
     parser.add_argument("--distill-words", type=int, default=1_000_000, help="0 skips `distill`")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        if options.words:
-            tagging(Path(scratch), options.words, options.new_words)
+        if not options.no_tag:
+            tagging(Path(scratch), options.new_words)
         if options.distill_words:
             distilling(Path(scratch), options.distill_words)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -77,6 +78,11 @@ def _packed(strings: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     return offsets, np.frombuffer(bytearray().join(encoded), np.uint8)
 
 
+@lru_cache(256)
+def _constant(text: str) -> tuple[np.ndarray, np.ndarray]:
+    return _packed([text])
+
+
 def _in_order(offsets: np.ndarray, data: np.ndarray) -> Cells:
     return Cells(offsets, data, np.arange(len(offsets) - 1, dtype=np.int32))
 
@@ -84,7 +90,7 @@ def _in_order(offsets: np.ndarray, data: np.ndarray) -> Cells:
 def only(text: str, is_chosen: np.ndarray) -> Cells:
     """One string, in the rows that a mask picks."""
     rows = is_chosen.nonzero()[0]
-    return Cells(*_packed([text]), np.zeros(len(rows), np.int32), rows)
+    return Cells(*_constant(text), np.zeros(len(rows), np.int32), rows)
 
 
 def numerals(values: np.ndarray) -> Cells:
@@ -96,7 +102,7 @@ def numerals(values: np.ndarray) -> Cells:
 def join(columns: Sequence[Cells | str], n_rows: int) -> Cells:
     """A cell for each row, of all that the columns have for it. A string goes in every row."""
     every_row, zeros = np.arange(n_rows), np.zeros(n_rows, np.int32)
-    parts = [Cells(*_packed([x]), zeros) if isinstance(x, str) else x for x in columns]
+    parts = [Cells(*_constant(x), zeros) if isinstance(x, str) else x for x in columns]
     rows = [every_row if part.rows is None else part.rows for part in parts]
     offsets = np.zeros(n_rows + 1, np.int64)
     for part, own in zip(parts, rows):

@@ -123,7 +123,7 @@ class TableReader:
 def read_tables(
     path: PathLike, tokenize: Tokenize, *, max_strings: float = MAX_STRINGS, **options: Any
 ) -> Iterator[Table]:
-    """Stream a corpus, a table of some ten thousand words at a time. Options as for `read_docs`."""
+    """Stream a corpus, a table for each piece of a file. Options as for `read_docs`."""
     return map(TableReader(tokenize, max_strings), read_pieces(path, **options))
 
 

@@ -44,6 +44,8 @@ def cut_whole(source: Source, options: Options) -> Iterator[Record]:
 
 
 def _split(text: str, max_length: int) -> list[str]:
+    if len(text) <= max_length:
+        return [text]
     parts, start = [], 0
     length = len(text.rstrip()) if len(text) < 2 * max_length else len(text)
     while length - start > max_length:
