@@ -10,7 +10,9 @@ from .jit import kernel
 
 
 @kernel
-def add_lengths(lengths, offsets, ids, rows):
+def add_lengths(
+    lengths: np.ndarray, offsets: np.ndarray, ids: np.ndarray, rows: np.ndarray
+) -> None:
     """Add the length of each of a column's strings to that of its row."""
     for i in range(len(ids)):
         s = np.uint64(ids[i])  # unsigned, so that Numba looks for no negative index
@@ -18,7 +20,14 @@ def add_lengths(lengths, offsets, ids, rows):
 
 
 @kernel
-def append(text, ends, data, offsets, ids, rows):
+def append(
+    text: np.ndarray,
+    ends: np.ndarray,
+    data: np.ndarray,
+    offsets: np.ndarray,
+    ids: np.ndarray,
+    rows: np.ndarray,
+) -> None:
     """Copy each of a column's strings to text[ends[row]:], and move that end past it."""
     for i in range(len(ids)):
         s, row = np.uint64(ids[i]), np.uint64(rows[i])
@@ -30,7 +39,7 @@ def append(text, ends, data, offsets, ids, rows):
 
 
 @kernel
-def decimals(values):
+def decimals(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The `data` and `offsets` of whole numbers from 0, written in digits."""
     data, offsets = np.empty(19 * len(values), np.uint8), np.zeros(len(values) + 1, np.int64)
     end = 0

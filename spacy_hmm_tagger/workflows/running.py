@@ -75,7 +75,7 @@ class Runner:
 def _step(component: Any, nlp: Language) -> _Step | None:
     if isinstance(component, TableComponent):
         return partial(_annotate, component)
-    return _TableSentencizer(component, nlp) if type(component) is Sentencizer else None
+    return _TableSentencizer(component, nlp.vocab) if type(component) is Sentencizer else None
 
 
 def _annotate(component: TableComponent, table: Table) -> Annotation:
@@ -88,9 +88,9 @@ class _TableSentencizer:
 
     _STOP, _PLAIN = 1, 2
 
-    def __init__(self, sentencizer: Any, nlp: Language) -> None:
+    def __init__(self, sentencizer: Any, vocab: Any) -> None:
         self._stops, self._overwrite = sentencizer.punct_chars, sentencizer.overwrite
-        self._is_punct = nlp.vocab.lex_attr_getters.get(IS_PUNCT, lambda _: False)
+        self._is_punct = vocab.lex_attr_getters.get(IS_PUNCT, lambda _: False)
 
     def _kinds(self, tokens: list[str]) -> np.ndarray:
         stops, is_punct = self._stops, self._is_punct

@@ -57,6 +57,7 @@ def test_jobs_give_the_same_bytes(texts, expected, tmp_path):
     assert (tmp_path / "all.conllu").read_bytes() == expected
 
 
+@pytest.mark.filterwarnings("ignore:.*W036")
 def test_a_pipeline_that_has_met_many_words_is_renewed(texts, expected, tmp_path, monkeypatch):
     loads, restore = [], snapshot.Snapshot.restore
     monkeypatch.setattr(snapshot.Snapshot, "restore", lambda s: loads.append(s) or restore(s))
@@ -86,6 +87,15 @@ def test_a_rerun_after_a_kill_completes_the_folder(texts, expected, tmp_path):
     assert len(outcome.skipped) >= 3 and outcome.done
     assert joined(tmp_path) == expected
     assert len(list(tmp_path.iterdir())) == N_FILES + 1
+
+
+def test_the_option_for_a_cluster_leaves_the_readers_notes(tmp_path):
+    for name in "a.txt", ".hidden":
+        (tmp_path / name).write_text("Rain fell.")
+    options = ["--scheduler", "unused", "-j", "2"]  # refused together, before any connection
+    command = [sys.executable, "-m", "spacy_hmm_tagger", "tag", tmp_path, *options]
+    errors = subprocess.run(command, capture_output=True, text=True).stderr
+    assert "left out .hidden" in errors and "not both" in errors
 
 
 def test_a_dead_worker_process_ends_the_run():
