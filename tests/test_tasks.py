@@ -15,6 +15,8 @@ from spacy_hmm_tagger.pipeline.base import TableComponent
 from spacy_hmm_tagger.registry import rows
 from spacy_hmm_tagger.text.strings import Column, annotation_strings
 from spacy_hmm_tagger.text.table import Annotation
+from spacy_hmm_tagger.workflows.gold import read_gold
+from spacy_hmm_tagger.workflows.training.components import taught_tasks
 from spacy_hmm_tagger.workflows.training.distill import distill
 
 SENTENCE = """\
@@ -89,3 +91,10 @@ def test_each_default_factory_does_its_task():
     for task in tasks.TASKS:
         for factory in {task.factory, task.accurate, task.untrained} & set(rows.FACTORIES):
             assert rows.TASK_OF[factory] is task
+
+
+def test_documents_of_one_sentence_teach_no_sentence_bounds(tmp_path):
+    for name, between in (("apart", "# newdoc\n"), ("together", "")):
+        (tmp_path / f"{name}.conllu").write_text((between + SENTENCE) * 5)
+        table = read_gold(tmp_path / f"{name}.conllu", spacy.blank("en"), {})
+        assert (tasks.SENTENCES in taught_tasks(table)) == (name == "together")

@@ -55,8 +55,16 @@ def annotated_docs(table: Table, *, sentences: bool = False) -> np.ndarray:
 
 def has_examples(table: Table, layer: Layer) -> bool:
     """Whether a model could learn the layer from this table."""
+    if layer.kind == "sentences":  # a document of one sentence shows no bound
+        return bool(covered(table, layer)[inner_sentence_starts(table)].any())
     is_covered = bool(covered(table, layer).any())
     return is_covered and (layer.kind in ("words", "texts") or len(layer_spans(table, layer)) > 0)
+
+
+def inner_sentence_starts(table: Table) -> np.ndarray:
+    """The first token of each sentence that is not the first of its document."""
+    firsts = table.word_rows[table.sentences.offsets[:-1]]
+    return firsts[np.diff(table.doc_of(firsts), prepend=-1) == 0]
 
 
 def layer_spans(table: Table, layer: Layer) -> Spans:

@@ -13,7 +13,7 @@ from ..analysis.report.crossval import CrossValidation
 from ..errors import InputError, check_choice, check_range
 from ..progress import track
 from ..registry.rows import TASK_OF
-from ..tasks import CATEGORIES
+from ..tasks import CATEGORIES, SENTENCES
 from ..text.reshaping import join_tables, take_documents
 from ..text.table import Table
 from .gold import read_gold
@@ -61,11 +61,15 @@ def crossval(
     nlp = blank_pipeline(lang)
     table = read_gold(corpus, nlp, reading, label_groups)
     factories = list(dict.fromkeys(components)) or default_factories(table, corpus, rules=False)
-    classifies = bool(label_groups) or CATEGORIES in map(TASK_OF.get, factories)
-    if classifies and by == "sentence":
-        raise InputError("A classifier's labels belong to whole texts. Leave out --by sentence.")
+    # Categories and sentence bounds belong to whole texts, and are lost if those are cut up.
     has_many = table.n_docs >= _MIN_DOCS_PER_FOLD * folds
-    by = by or ("document" if classifies or has_many else "sentence")
+    asked = [TASK_OF.get(name) for name in components or factories]
+    is_whole = label_groups or CATEGORIES in asked or (components and SENTENCES in asked)
+    if is_whole and by == "sentence":
+        raise InputError("Labels and sentence bounds need whole texts. Leave out --by sentence.")
+    by = by or ("document" if is_whole or has_many else "sentence")
+    if by == "sentence":
+        factories = [name for name in factories if TASK_OF.get(name) is not SENTENCES]
     dealt = (deal_documents if by == "document" else deal_sentences)(table, folds, seed)
     del table
     rivals, told = _rivals(factories), set()

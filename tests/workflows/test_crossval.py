@@ -82,6 +82,7 @@ def test_the_curve_ends_at_the_full_score():
         ("dev.conllu", {"folds": 1}, "folds"),
         ("dev.conllu", {"folds": 500}, "too few"),
         ("reviews.csv", {"by": "sentence"}, "whole texts"),
+        ("dev.conllu", {"by": "sentence", "components": ["learnt_senter"]}, "whole texts"),
         ("sample.txt", {}, "no tags"),
     ],
 )

@@ -9,7 +9,7 @@ from ...corpora.origin import CONLLU, ORIGIN, Origin
 from ...errors import InputError
 from ...models.classifiers.gold import true_labels
 from ...tasks import SENTENCES
-from ...text.layers import covered
+from ...text.layers import covered, inner_sentence_starts
 from ...text.reshaping import take_documents, take_parts
 from ...text.table import Table
 
@@ -21,8 +21,7 @@ def _sentences(table: Table, *, guess: bool = False) -> np.ndarray:
 
     guess: whether to cut a document that marks no sentences, which otherwise counts as one.
     """
-    firsts = table.word_rows[table.sentences.offsets[:-1]]
-    cuts = firsts[np.diff(table.doc_of(firsts), prepend=-1) == 0]
+    cuts = inner_sentence_starts(table)
     if not guess:
         cuts = cuts[covered(table, SENTENCES.writes[0])[cuts]]
     docs = np.sort(np.append(np.arange(table.n_docs), table.doc_of(cuts)))
