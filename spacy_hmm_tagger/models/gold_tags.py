@@ -24,7 +24,7 @@ _NO_LABEL: Label = ("", "")
 
 
 def gold_tags(
-    table: Table, tag_map: Mapping[str, str] | None, component: str
+    table: Table, tag_map: Mapping[str, str] | None, component: str, guides_fine_tags: bool
 ) -> tuple[LabelledSentences, LabelledSentences | None]:
     """The corpus for the model and, if it needs one, for its guide (`models.guide`)."""
     sentences = table.sentences
@@ -51,7 +51,7 @@ def gold_tags(
         )
     is_fine = len(labels) > min(_MANY_LABELS, max(_SEVERAL_LABELS, len(index) / _FEW_WORDS))
     n_with_pos = sum(count for (_, pos), count in zip(found, counts) if pos)
-    if is_partial or (is_fine and 2 * n_with_pos > len(index)):
+    if is_partial or (guides_fine_tags and is_fine and 2 * n_with_pos > len(index)):
         return corpus, _labelled(sentences, [(pos, pos) for _, pos in completed], index)
     return corpus, None
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -138,6 +138,9 @@ class TagModel(Model):
 @dataclass(frozen=True, kw_only=True)
 class TagTrainer(Trainer[TagModel]):
     """Settings of a model for the tagger component."""
+
+    # Whether a corpus's many tags are reason enough for a guide; see `models.guide`.
+    guides_fine_tags: ClassVar[bool] = True
 
     @abstractmethod
     def fit(self, corpus: LabelledSentences) -> TagModel:

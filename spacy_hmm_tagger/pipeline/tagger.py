@@ -72,7 +72,7 @@ class Tagger(LearningComponent[TagModel]):
         return read(chain(first, items))
 
     def _learn(self, table: Table) -> TagModel:
-        tags, pos = gold_tags(table, self.tag_map, self.name)
+        tags, pos = gold_tags(table, self.tag_map, self.name, self.trainer.guides_fine_tags)
         model = self.trainer.fit(tags)
         model.guide = self.trainer.fit(pos) if pos else None
         return model

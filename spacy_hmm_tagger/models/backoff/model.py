@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -100,6 +100,8 @@ class Contexts:
 @dataclass(frozen=True, kw_only=True)
 class Backoff(TagTrainer):
     """A chain of steps, each asked only if those before it have no answer; see docs/textbook.md."""
+
+    guides_fine_tags: ClassVar[bool] = False  # the chain alone decides, as in NLTK
 
     chain: list[Any] | None = None
 
