@@ -18,6 +18,7 @@ from spacy_hmm_tagger.text.table import Annotation
 from spacy_hmm_tagger.workflows.gold import read_gold
 from spacy_hmm_tagger.workflows.training.components import taught_tasks
 from spacy_hmm_tagger.workflows.training.distill import distill
+from spacy_hmm_tagger.workflows.training.train import train
 
 SENTENCE = """\
 1	The	the	DET	DT	_	2	det	_	_
@@ -98,3 +99,10 @@ def test_documents_of_one_sentence_teach_no_sentence_bounds(tmp_path):
         (tmp_path / f"{name}.conllu").write_text((between + SENTENCE) * 5)
         table = read_gold(tmp_path / f"{name}.conllu", spacy.blank("en"), {})
         assert (tasks.SENTENCES in taught_tasks(table)) == (name == "together")
+
+
+def test_a_corpus_with_a_paragraph_for_each_sentence_gets_the_plain_sentencizer(tmp_path):
+    (tmp_path / "a.conllu").write_text((SENTENCE[:-3] + "SpacesAfter=\\n\\n\n\n") * 5)
+    nlp = train(tmp_path / "a.conllu", tmp_path / "model", "en").nlp
+    assert nlp.get_pipe_meta("sentencizer").factory == "sentencizer"
+    assert nlp("The owl hunts.")[1].tag_ == "NN"

@@ -10,9 +10,9 @@ from spacy.cli.debug_data import debug_data
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin, Span
 from spacy.util import load_config, load_model, load_model_from_config
-from spacy_hmm_tagger.workflows.bundle import BUNDLED_FACTORIES, rebuild_english
 
 from spacy_hmm_tagger.models import pretrained
+from spacy_hmm_tagger.workflows.bundle import BUNDLED_FACTORIES, rebuild_english
 
 ROOT = Path(__file__).parents[2]
 

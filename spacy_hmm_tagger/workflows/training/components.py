@@ -61,7 +61,14 @@ def fit_components(
         if plan.factory == "regex_chunker" and "grammar" not in plan.config:
             _suit_grammar(nlp, plan, table, note, required=bool(factories))
         elif hasattr(component, "fit") and not plan.config.get("pretrained"):
-            component.fit(table)
+            try:
+                component.fit(table)
+            except InputError:
+                # As when each sentence has a line of its own. The rest can still be learnt.
+                if plan.name != _SENTENCIZER or len(plans) == 1:
+                    raise
+                note(f"Left out {plan.factory}: the corpus shows it no sentence bounds to learn.")
+                nlp.replace_pipe(plan.name, _SENTENCIZER)
     return nlp
 
 
