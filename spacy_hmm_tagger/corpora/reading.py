@@ -27,9 +27,9 @@ from .options import Options
 from .origin import id_prefixes
 from .pieces import Gold, Piece, Record
 
-# About 25,000 words of raw text, which hides the fixed cost of annotating and writing a table.
-PIECE_SIZE = 1 << 17
-_PIECE_RECORDS = 2048
+# About 12,000 words of raw text. Larger pieces save a little time, and cost memory.
+PIECE_SIZE = 1 << 16
+_PIECE_RECORDS = 1024
 
 
 class _Corpus:

@@ -24,7 +24,7 @@ def texts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("texts")
     for n in range(N_FILES):
         # Some files of several pieces, and words that only one file has.
-        copies = 240 if n % 8 == 7 else 5
+        copies = 120 if n % 8 == 7 else 5
         text = "".join(f"Glorp{n}x{i} came. {SAMPLE.read_text()}\n" for i in range(copies))
         (folder / f"{n:02}.txt").write_text(text)
     return folder
