@@ -55,6 +55,7 @@ COMPONENTS = {
     # To keep the run short, the other taggers learn from the dev file.
     **{f"{name}_tagger": Row("", EWT_DEV) for name in ("naive_bayes", "perceptron", "memm")},
     **{f"{name}_tagger": Row("textbook.py", EWT_DEV) for name in TEXTBOOK},
+    "crf_morphologizer": Row("", EWT, TAGGED),
     "lookup_lemmatizer": Row("lemmas.py", EWT, TAGGED),
     "regex_chunker": Row("chunking.py", None, TAGGED),
     "crf_chunker": Row("crfs.py", EWT, TAGGED),

@@ -10,6 +10,7 @@ from spacy_hmm_tagger import read_docs
 from spacy_hmm_tagger.registry.rows import FACTORIES
 
 LEARNERS = [name for name, make in FACTORIES.items() if "model" in signature(make).parameters]
+FEATURES = {"NN": "Number=Sing", "NNS": "Number=Plur", "VBZ": "Number=Sing|Tense=Pres"}
 
 # Seeded, and without deadlines, since the first example may wait for Numba.
 settings.register_profile(
@@ -77,6 +78,10 @@ def gold_for(sample):
 
     def read(factory, nlp):
         name = "reviews.csv" if factory.endswith("_textcat") else "dev.conllu"
-        return list(read_docs(sample / name, nlp))
+        docs = list(read_docs(sample / name, nlp))
+        if factory == "crf_morphologizer":  # the sample has no features
+            for token in (token for doc in docs for token in doc):
+                token.set_morph(FEATURES.get(token.tag_, ""))
+        return docs
 
     return read

@@ -1,0 +1,1 @@
+"""The morphologizer's model and its training."""

@@ -1,0 +1,69 @@
+"""The morphologizer component."""
+
+from spacy.vocab import Vocab
+
+from ..errors import InputError, check_flag
+from ..features.places import TaggedWords
+from ..grids import Grid
+from ..models.morphology.explaining import choice_grid, clue_grid
+from ..models.morphology.model import MorphologyModel
+from ..models.morphology.trainer import MorphCRF
+from ..models.tagging import Detail
+from ..text.strings import Column, annotation_strings
+from ..text.table import Annotation, Table
+from .base import LearningComponent, Scorer, keeping_existing
+
+
+class Morphologizer(LearningComponent[MorphologyModel]):
+    """Sets `token.morph` from the words and `pos_`, with the help of `tag_` where the Doc has it.
+
+    overwrite: when false, features already on the Doc stay.
+    """
+
+    trainer: MorphCRF
+    learns_from = ("tag", "pos", "morph")
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        trainer: MorphCRF,
+        *,
+        pretrained: str | None = None,
+        overwrite: bool = True,
+        scorer: Scorer | None = None,
+    ) -> None:
+        super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
+        check_flag("overwrite", overwrite)
+        self._overwrite = overwrite
+        self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "morph")
+
+    def _learn(self, table: Table) -> MorphologyModel:
+        morph = table.of_words("morph")
+        if not table.of_words("pos").ids[morph.ids != 0].any():
+            raise InputError(
+                f"'{self.name}' learns from words that have both token.morph and token.pos_, and "
+                "the corpus has none. Give it a treebank with the columns FEATS and UPOS."
+            )
+        return self.trainer.fit(TaggedWords(table), morph)
+
+    def _labels_of(self, model: MorphologyModel) -> tuple[str, ...]:
+        return tuple(model.bundles.names)
+
+    def _use(self, model: MorphologyModel) -> None:
+        super()._use(model)
+        self._bundles = annotation_strings(model.bundles.names)
+
+    def annotate(self, table: Table) -> Annotation:
+        self.load()
+        self._require(table, ["pos"])
+        bundles = table.spread(self.learnt.predict(TaggedWords(table)), whitespace=0)
+        columns = {"morph": Column(self._bundles, bundles + 1)}
+        return Annotation(columns if self._overwrite else keeping_existing(table, columns))
+
+    def explain_model(self, detail: Detail) -> list[Grid]:
+        return [clue_grid(self.learnt, detail.n_rows)]
+
+    def explain_table(self, table: Table, n_rows: int) -> list[Grid]:
+        self._require(table, ["pos"])
+        return [choice_grid(self.learnt, TaggedWords(table))]
