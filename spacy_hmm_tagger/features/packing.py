@@ -4,14 +4,6 @@ import numpy as np
 
 from ..serialize import Saved
 
-_KEY_BYTES = 5  # among a million keys, one pair in two models clashes
-_DROPPED_BITS = np.uint64(64 - 8 * _KEY_BYTES)
-
-
-def short_keys(keys: np.ndarray) -> np.ndarray:
-    """The part of each 64-bit key that a large table keeps. Saved models rely on it."""
-    return keys >> _DROPPED_BITS
-
 
 def pack(numbers: np.ndarray) -> np.ndarray:
     """Numbers from 0 up, as rows of bytes: all their lowest bytes, then the next, while needed."""
@@ -29,15 +21,3 @@ def unpack(saved: Saved, name: str, dtype: type, length: int | None, limit: int)
         numbers |= row
     saved.require(not len(numbers) or numbers.max() < limit, f"its field '{name}' is out of range")
     return numbers
-
-
-def pack_keys(keys: np.ndarray) -> np.ndarray:
-    """Sorted short keys, as the gaps between them."""
-    return pack(np.diff(keys, prepend=np.uint64(0)))
-
-
-def unpack_keys(saved: Saved, name: str) -> np.ndarray:
-    """Read what `pack_keys` made."""
-    gaps = unpack(saved, name, np.uint64, None, 256**_KEY_BYTES)
-    saved.require(gaps[1:].all(), "it has a key twice")
-    return gaps.cumsum()

@@ -10,7 +10,8 @@ from ..errors import InputError
 from ..serialize import Saved
 from ..text.case import fold
 from ..text.strings import Column, Strings
-from .packing import pack, pack_keys, short_keys, unpack, unpack_keys
+from .packing import pack, unpack
+from .short_keys import ShortKeys, shorten
 from .spelling import Spelling
 
 WORD_CLASS_ATTRIBUTES = tuple(f"word_class{n}" for n in range(1, 10))
@@ -20,20 +21,20 @@ _UNLISTED = "?"
 class WordClasses:
     """A few columns of classes for each word, in any letter case.
 
-    keys: the sorted short keys of the folded words.
+    keys: those of the folded words.
     columns: each has a row for each key, and a last one for the words that are not listed.
     """
 
-    def __init__(self, keys: np.ndarray, columns: list[Column]) -> None:
+    def __init__(self, keys: ShortKeys, columns: list[Column]) -> None:
         self._keys, self.columns = keys, columns
 
     @classmethod
     def of(cls, classes: Mapping[str, Sequence[str]]) -> "WordClasses":
         """From equally many classes for each word. Of words that fold alike, the first counts."""
-        keys, firsts = np.unique(_keys_of(list(map(fold, classes))), return_index=True)
+        keys, firsts = np.unique(shorten(_keys_of(list(map(fold, classes)))), return_index=True)
         rows = np.append(firsts, len(classes))
         columns = (Column.of([*column, _UNLISTED]) for column in zip(*classes.values()))
-        return cls(keys, [column.take(rows) for column in columns])
+        return cls(ShortKeys(keys), [column.take(rows) for column in columns])
 
     @classmethod
     def read(cls, path: str) -> "WordClasses":
@@ -59,14 +60,12 @@ class WordClasses:
         return cls.of(classes)
 
     def rows(self, folded: list[str]) -> np.ndarray:
-        """The row of each folded word in the columns."""
-        keys = _keys_of(folded)
-        rows = self._keys.searchsorted(keys)
-        return np.where(self._keys.take(rows, mode="clip") == keys, rows, len(self._keys))
+        """The row of each folded word in the columns, where -1 is the last."""
+        return self._keys.find(_keys_of(folded))
 
     def fields(self) -> dict[str, Any]:
         return {
-            "keys": pack_keys(self._keys),
+            "keys": self._keys.packed(),
             **{
                 name: {"classes": list(strings), "ids": pack(ids)}
                 for name, (strings, ids) in zip(WORD_CLASS_ATTRIBUTES, self.columns)
@@ -75,8 +74,7 @@ class WordClasses:
 
     @classmethod
     def restore(cls, saved: Saved) -> "WordClasses":
-        keys, columns = unpack_keys(saved, "keys"), []
-        saved.require(len(keys), "its table of word classes is empty")
+        keys, columns = ShortKeys.restore(saved, "keys"), []
         for name in WORD_CLASS_ATTRIBUTES[: len(saved.settings(dict)) - 1]:
             classes = Strings(saved.part(name).strings("classes"))
             ids = unpack(saved.part(name), "ids", np.uint32, len(keys) + 1, len(classes))
@@ -86,4 +84,4 @@ class WordClasses:
 
 def _keys_of(folded: list[str]) -> np.ndarray:
     # The high bits of a short word's key say too little, and a multiplication spreads the low ones.
-    return short_keys(Spelling(folded).keys([0])[:, 0] * np.uint64(0x9E3779B97F4A7C15))
+    return Spelling(folded).keys([0])[:, 0] * np.uint64(0x9E3779B97F4A7C15)

@@ -11,6 +11,7 @@ from .jit import kernel, prefetch
 
 STEP = np.float32(1 / 256)  # finished weights are multiples of this, and fit int16
 _LINE = 16  # floats in a line of the CPU's cache
+WINDOW = 6  # sorted keys that are compared at once
 OUTSIDE = 1  # the value of every attribute beyond the ends of a sentence
 
 
@@ -48,6 +49,31 @@ def template_keys(
                 part += index(1)
             keys[i, template] = key
     return keys
+
+
+@kernel
+def find_sorted(
+    keys: np.ndarray, table: np.ndarray, starts: np.ndarray, dropped: np.uint64, shift: np.uint64
+) -> np.ndarray:
+    """The place of each `key >> dropped` in a sorted table, or -1; int32.
+
+    keys, table: uint64. The table ends with WINDOW items that equal no key.
+    starts: uint32; the items whose `item >> shift` is b lie at starts[b]:starts[b + 1].
+    """
+    places, last = np.empty(len(keys), np.int32), index(len(keys) - 1)
+    for i in range(index(len(keys))):
+        prefetch(starts, keys[min(i + index(24), last)] >> dropped >> shift)
+        soon = starts[keys[min(i + index(12), last)] >> dropped >> shift]
+        prefetch(table, soon)
+        prefetch(table, soon + WINDOW - 1)
+        key = keys[i] >> dropped
+        start, place = index(starts[key >> shift]), -1
+        for j in range(index(WINDOW)):  # a fixed count, so no branch to mispredict
+            place += (np.int64(start + j) + 1) * (table[start + j] == key)
+        for j in range(start + index(WINDOW), index(starts[(key >> shift) + index(1)])):
+            place += (np.int64(j) + 1) * (table[j] == key)
+        places[i] = place
+    return places
 
 
 @kernel

@@ -7,6 +7,7 @@ import pytest
 import spacy
 
 from spacy_hmm_tagger import InputError, read_docs, register_feature
+from spacy_hmm_tagger.features.short_keys import ShortKeys, shorten
 from spacy_hmm_tagger.models.gold_tags import gold_tags, table_of_pairs
 from spacy_hmm_tagger.models.linear import candidates, word_sums
 from spacy_hmm_tagger.models.linear.candidates import ANY_SLACK, MAX_CANDIDATES
@@ -14,6 +15,7 @@ from spacy_hmm_tagger.models.linear.crf import CRF
 from spacy_hmm_tagger.models.linear.memm import MEMM
 from spacy_hmm_tagger.models.linear.online import Optimizer
 from spacy_hmm_tagger.models.tagging import Pins
+from spacy_hmm_tagger.serialize import Saved, dumps, loads
 from spacy_hmm_tagger.text.sentences import Sentences
 
 CORPUS = [
@@ -56,7 +58,7 @@ def memm_loss(optimizer, examples):
 def test_gradients_against_finite_differences(kind):
     trainer = (CRF if kind == "crf" else MEMM)(features=["lower", "suffix1", "lower[-1]"])
     data = trainer.training_set(
-        gold_tags(table_of_pairs(CORPUS), None, "")[0], previous_label=kind == "memm"
+        gold_tags(table_of_pairs(CORPUS), None, "", False)[0], previous_label=kind == "memm"
     )
     # With a clock, a step is the plain gradient times the rate.
     optimizer, examples = Optimizer(data, 1.0, clock=True), data.examples
@@ -175,6 +177,52 @@ def test_users_features_of_a_word_and_of_its_sentence():
     tagger = fitted("perceptron_tagger", corpus, extra_features=["in_question lower"])
     tagger.from_bytes(tagger.to_bytes())
     assert [tagger.n_best(["x", *"y" * 12, end], 1)[0].tags[0] for end in "?."] == ["Q", "S"]
+
+
+def test_word_classes_reach_unseen_words_and_are_saved_with_the_model(tmp_path):
+    table = tmp_path / "classes.tsv"
+    text = "owl\tbird\t\r\n\r\nWren\tbird\tx\r\noak\ttree\t\r\nash\ttree\tx\r\n"
+    table.write_bytes(text.encode("utf-8-sig"))
+    corpus = [[("owl", "BIRD")], [("oak", "TREE")], [("pin", "OTHER")]] * 9
+    tagger = fitted("crf_tagger", corpus, features=["word_class1"], word_classes=str(table))
+    table.unlink()
+    tagger.from_bytes(tagger.to_bytes())
+    assert tagger.n_best(["wren", "ASH", "cup"], 1)[0].tags == ["BIRD", "TREE", "OTHER"]
+
+
+@pytest.mark.parametrize(
+    ("text", "features", "message"),
+    [
+        ("owl\tbird\noak tree\n", ["word_class1"], "line 2"),
+        ("\n", ["word_class1"], "lists no words"),
+        (None, ["word_class1"], "must name a file"),
+        ("owl\tbird\n", ["word_class2"], "names `word_class2`"),
+        ("owl\tbird\n", ["lower"], "no template"),
+    ],
+)
+def test_a_wrong_table_of_word_classes_is_named(tmp_path, text, features, message):
+    table = tmp_path / "classes.tsv"
+    if text:
+        table.write_text(text)
+    with pytest.raises(InputError, match=message):
+        fitted("crf_tagger", features=features, word_classes=str(table))
+
+
+@pytest.mark.parametrize("n_keys", [0, 1, 50, 5000])
+def test_short_keys_are_found_however_they_crowd(n_keys):
+    random = np.random.default_rng(n_keys)
+    keys = random.integers(2**64, size=n_keys + 100, dtype=np.uint64)
+    keys[::2] >>= np.uint64(9)
+    known = np.unique(shorten(keys[:n_keys]))
+    table = ShortKeys.restore(Saved({"keys": ShortKeys(known).packed()}, "test"), "keys")
+    place = {key: i for i, key in enumerate(known.tolist())}
+    assert table.find(keys).tolist() == [place.get(key, -1) for key in shorten(keys).tolist()]
+
+
+def test_saving_keeps_every_score(trained):
+    model, sentences = trained
+    again = CRF().restore(loads(dumps(CRF.name, model.fields()), CRF.name, "test"))
+    assert listed(again.candidates(sentences, None)) == listed(model.candidates(sentences, None))
 
 
 @pytest.mark.parametrize(

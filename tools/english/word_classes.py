@@ -1,15 +1,17 @@
-"""The table of English word classes, from the clusters and WordNet in `spacy-lookups-data`."""
+"""The table of English word classes, from `spacy-lookups-data` and the census lists of names."""
 
 from collections import defaultdict
 from pathlib import Path
 
 from spacy.util import load_language_data, registry
 
+from spacy_hmm_tagger.models.names.census import load_census
 from spacy_hmm_tagger.text.case import fold
 
 _FILE = "word-classes.tsv"
 _COARSE_BITS = 6  # a cluster's number holds its path from the root, lowest bit first
 _RAREST = -17.5  # the log probability of a word that only its use of capitals describes
+_NAME_SHARES = (0, 5e-4), (0, 1e-5, 1e-4)  # bounds, for first names and for surnames
 _UNSEEN = -20.5
 _CAPITAL_ODDS = (-3, -1.5, 0, 1, 2, 3)  # bounds, as log odds of a capital
 
@@ -20,7 +22,8 @@ def word_classes(work: Path) -> str:
     1. the forms that WordNet allows, such as "n v" for a noun or verb and "ns vs" for its -s form;
     2. how often the word has a capital, from 0 to 6;
     3. and 4. its Brown cluster in lower case, whole and coarse;
-    5. and 6. the same with a capital.
+    5. and 6. the same with a capital;
+    7. how common it is as a first name, and as a surname.
     """
     path = work / _FILE
     if not path.exists():
@@ -53,8 +56,14 @@ def _rows() -> list[list[str]]:
             row.append(str(sum(odds > bound for bound in _CAPITAL_ODDS)))
             for cluster in clusters.get(word), clusters.get(capital):
                 row += [str(cluster), str(cluster % 2**_COARSE_BITS)] if cluster else ["-", "-"]
-            rows.append(row)
+            rows.append([*row, _as_name(word.upper())])
     return rows
+
+
+def _as_name(word: str) -> str:
+    female, male, surname = (names.shares.get(word, 0.0) for names in load_census())
+    shares = max(female, male), surname
+    return "".join(str(sum(s > b for b in bounds)) for s, bounds in zip(shares, _NAME_SHARES))
 
 
 def wordnet_forms() -> dict[str, set[str]]:

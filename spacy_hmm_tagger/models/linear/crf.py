@@ -8,7 +8,7 @@ import numpy as np
 from ..tagging import Label, LabelledSentences
 from . import defaults
 from .model import Decoding, LinearModel
-from .online import OnlineTrainer, Optimizer
+from .online import OnlineTrainer, Optimizer, word_posteriors
 from .trainer import make_model
 from .training_set import Examples
 
@@ -25,13 +25,19 @@ class CRF(OnlineTrainer):
 
     default_features: ClassVar[list[str]] = defaults.TAGGING
     margin: ClassVar[float] = 3.0
+    # Every so many steps, the words learn their labels on their own; 0 for never.
+    word_step_interval: ClassVar[int] = 0
 
     epochs: int | None = None
     dropout: float = 0.35
     prune: float = 0.1
 
     def step(self, optimizer: Optimizer, batch: Examples) -> None:
-        optimizer.learn_paths(batch, optimizer.candidates(batch, _HANDICAP))
+        candidates, interval = optimizer.candidates(batch, _HANDICAP), self.word_step_interval
+        if interval and (optimizer.n_steps + 1) % interval == 0:
+            optimizer.learn_words(batch, word_posteriors(candidates))
+        else:
+            optimizer.learn_paths(batch, candidates)
 
     def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
         """Rule out transitions before training. Tags may follow each other freely."""

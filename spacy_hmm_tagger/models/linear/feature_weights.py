@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ... import kernels
-from ...features.packing import pack, pack_keys, short_keys, unpack, unpack_keys
+from ...features.packing import pack, unpack
+from ...features.short_keys import ShortKeys, shorten
 from ...serialize import Saved
-from ...text.keys import KeyIndex
 from .weights import Weights
 
 # A row this full runs faster dense, while all dense rows together fit in this many cells.
@@ -22,20 +22,20 @@ class FeatureWeights:
     So labels with something in common learn from each other.
 
     outputs_of: int32 (2, n_labels).
-    keys: the sorted short keys of the features. lengths: the number of weights that each has.
+    keys: those of the features. lengths: the number of weights that each has.
     columns, steps: uint16 and int16; each weight's output, and its size in `kernels.linear.STEP`.
     """
 
     def __init__(
         self,
         outputs_of: np.ndarray,
-        keys: np.ndarray,
+        keys: ShortKeys,
         lengths: np.ndarray,
         columns: np.ndarray,
         steps: np.ndarray,
     ) -> None:
         self.outputs_of, self.n_outputs = outputs_of, int(outputs_of.max()) + 1
-        self._index, self._cells = KeyIndex.of(keys), (lengths, columns, steps)
+        self._keys, self._cells = keys, (lengths, columns, steps)
         n_at_least = np.bincount(lengths, minlength=self.n_outputs + 2)[::-1].cumsum()[::-1]
         fitting = (n_at_least * self.n_outputs <= _MAX_DENSE_CELLS).argmax()
         dense = lengths >= max(_DENSE_SHARE * self.n_outputs, fitting)
@@ -46,15 +46,15 @@ class FeatureWeights:
         cls, outputs_of: np.ndarray, keys: np.ndarray, columns: np.ndarray, steps: np.ndarray
     ) -> "FeatureWeights":
         """From each weight's whole key, output and size. Features whose short keys clash merge."""
-        cells = short_keys(keys) * np.uint64(_ENOUGH_CELLS) + columns.astype(np.uint64)
+        cells = shorten(keys) * np.uint64(_ENOUGH_CELLS) + columns.astype(np.uint64)
         cells, kept = np.unique(cells, return_index=True)
         keys, lengths = np.unique(cells // np.uint64(_ENOUGH_CELLS), return_counts=True)
         columns, steps = columns[kept].astype(np.uint16), steps[kept].astype(np.int16)
-        return cls(outputs_of, keys, lengths.astype(np.uint16), columns, steps)
+        return cls(outputs_of, ShortKeys(keys), lengths.astype(np.uint16), columns, steps)
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
         """The int32 row of each feature key, or -1."""
-        return self._index.find(short_keys(keys))
+        return self._keys.find(keys)
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
         """The sum of each item's rows, float32 (n_items, n_outputs)."""
@@ -65,7 +65,7 @@ class FeatureWeights:
         unit = int(np.gcd.reduce(steps, initial=0)) or 1
         sizes = steps.astype(np.int32) // unit
         return {
-            "keys": pack_keys(self._index.keys),
+            "keys": self._keys.packed(),
             "lengths": pack(lengths),
             "columns": pack(columns),
             "unit": unit,
@@ -77,12 +77,12 @@ class FeatureWeights:
         """Read the field "weights" of a saved model."""
         saved, n_outputs = model.part("weights"), int(outputs_of.max()) + 1
         if "keys" not in saved.settings(dict):  # format 1 has whole keys, beside plain arrays
-            keys = model.array("keys", np.uint64, None)
-            lengths = saved.array("lengths", np.uint16, len(keys), within=(0, n_outputs + 1))
+            whole = model.array("keys", np.uint64, None)
+            lengths = saved.array("lengths", np.uint16, len(whole), within=(0, n_outputs + 1))
             columns = saved.array("columns", np.uint16, int(lengths.sum()), within=(0, n_outputs))
             steps = saved.array("steps", np.int16, len(columns))
-            return cls.of_cells(outputs_of, keys.repeat(lengths), columns, steps)
-        keys = unpack_keys(saved, "keys")
+            return cls.of_cells(outputs_of, whole.repeat(lengths), columns, steps)
+        keys = ShortKeys.restore(saved, "keys")
         lengths = unpack(saved, "lengths", np.uint16, len(keys), n_outputs + 1)
         columns = unpack(saved, "columns", np.uint16, int(lengths.sum()), n_outputs)
         unit = int(saved.number("unit", 1, 2**15 - 1))

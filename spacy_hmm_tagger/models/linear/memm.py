@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
 from ...errors import check_flag
 from ..tagging import LabelledSentences
 from . import defaults
 from .model import Decoding, LinearModel
-from .online import MARGIN, OnlineTrainer, Optimizer, Posteriors
+from .online import MARGIN, OnlineTrainer, Optimizer, word_posteriors
 from .trainer import make_model
 from .training_set import Examples
 
@@ -30,10 +28,7 @@ class MEMM(OnlineTrainer):
         check_flag("greedy", self.greedy)
 
     def step(self, optimizer: Optimizer, batch: Examples) -> None:
-        _, offsets, labels, scores = optimizer.candidates(batch)
-        odds = np.exp(scores, dtype=np.float64)
-        totals = np.repeat(np.add.reduceat(odds, offsets[:-1]), offsets[1:] - offsets[:-1])
-        optimizer.learn_words(batch, Posteriors(offsets, labels, odds / totals))
+        optimizer.learn_words(batch, word_posteriors(optimizer.candidates(batch)))
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus, previous_label=True)

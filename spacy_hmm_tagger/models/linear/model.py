@@ -22,7 +22,7 @@ from .feature_weights import FeatureWeights
 
 _WIDER = 5.0  # probabilities and alternatives consider labels this many nats further behind
 _MISSED_SHARE = 0.0005  # of the training words, whose labels set no bound on the slack
-_SPARE_SLACK = 1.0
+_SPARE_SLACK, _LEAST_SLACK = 1.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class LinearModel(LatticeModel):
         labels = self.predict(sentences)
         deficits = self._finder.deficits(sentences, self.cased_ids(sentences), labels)
         slack = float(np.quantile(deficits, 1 - _MISSED_SHARE, method="higher")) + _SPARE_SLACK
-        self.decoding = replace(self.decoding, slack=max(slack, self.decoding.margin))
+        self.decoding = replace(self.decoding, slack=max(slack, _LEAST_SLACK))
 
     def _list(
         self, sentences: Sentences, pins: Pins | None, margin: float, wider: float = 0.0

@@ -38,6 +38,14 @@ class Posteriors(NamedTuple):
     probabilities: np.ndarray
 
 
+def word_posteriors(candidates: Candidates) -> Posteriors:
+    """From each word's own list of candidates, without regard to its neighbours' labels."""
+    _, offsets, labels, scores = candidates
+    odds = np.exp(scores, dtype=np.float64)
+    totals = np.repeat(np.add.reduceat(odds, offsets[:-1]), offsets[1:] - offsets[:-1])
+    return Posteriors(offsets, labels, odds / totals)
+
+
 @dataclass(frozen=True, kw_only=True)
 class OnlineTrainer(LinearTrainer):
     """Settings of training by small steps.
@@ -124,7 +132,7 @@ class Optimizer:
         self._expected = np.zeros((size, size), np.float32)
         self._arrays = [self.weights.values, self.transitions.log_scores]
         self._sums: list[np.ndarray] = []
-        self._n_remembered = 0
+        self._n_remembered = self.n_steps = 0
 
     def candidates(self, batch: Examples, handicap: float = 0.0) -> Candidates:
         """The likeliest labels of each word, and its gold label, which loses `handicap` nats."""
@@ -183,6 +191,7 @@ class Optimizer:
             self._rate,
             self._clock,
         )
+        self.n_steps += 1
         if self._clock:
             self._clock += 1
 

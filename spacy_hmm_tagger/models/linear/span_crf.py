@@ -26,7 +26,10 @@ class SpanCRF(CRF):
         another rare word, as a tagger's mistakes would have it.
     """
 
-    margin: ClassVar[float] = 6.0  # transitions decide more here than between tags
+    margin: ClassVar[float] = 5.0  # transitions decide more here than between tags
+    # A label such as "inside" is on no path where no span begins, so whole paths alone would never
+    # lower its score there, and it would crowd every list of candidates.
+    word_step_interval: ClassVar[int] = 8
 
     epochs: int | None = 10
     dropout: float = 0.25

@@ -9,7 +9,7 @@ from ... import kernels
 from ...errors import InputError
 from ...features.extractor import user_features
 from ...features.templates import Template, parse_templates
-from ...features.word_classes import WordClasses
+from ...features.word_classes import WORD_CLASS_ATTRIBUTES, WordClasses
 from ...serialize import Saved
 from ..tagging import TagTrainer
 from .feature_weights import FeatureWeights
@@ -55,6 +55,12 @@ class LinearTrainer(TemplateTrainer):
         super().__post_init__()
         if not isinstance(self.word_classes, str | None):
             raise InputError(f"`word_classes` must be a path, not {self.word_classes!r:.60}.")
+        names = {name for template in self.templates() for name, _ in template.parts}
+        if self.word_classes is not None and names.isdisjoint(WORD_CLASS_ATTRIBUTES):
+            raise InputError(
+                '`word_classes` is set, but no template reads it. Add "word_class1" to '
+                "`extra_features`."
+            )
 
     def read_word_classes(self) -> WordClasses | None:
         return None if self.word_classes is None else WordClasses.read(self.word_classes)
