@@ -85,9 +85,9 @@ commands:
     outputs_no_cache: ["packages/${vars.lang}_${vars.name}-${vars.version}"]
 
   - name: bundle
-    help: "Rebuild the English models that ship in the package, from EWT's training file"
+    help: "Rebuild the English models that ship in the package"
     script:
-      - 'python -m spacy_hmm_tagger.workflows.bundle "${vars.data}/ud-english-ewt/train.conllu"'
+      - 'python -m tools.english.bundle "${vars.data}"'
 
   - name: textbook
     help: "Train the textbook recipes, and print each score beside the published one"

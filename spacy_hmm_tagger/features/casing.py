@@ -12,8 +12,8 @@ from ..text.sentences import Sentences
 from .spelling import CASED, LOWER, UPPER, Spelling
 
 # By the cases in a word: whether it has a capital, and its vote for ignoring its sentence's case.
-_VOTES = np.zeros((CASED + 1, 3), np.int8)
-_VOTES[[UPPER, LOWER, CASED], :2] = [(1, 1), (0, -3), (1, 0)]
+CASE_VOTES = np.zeros((CASED + 1, 3), np.int8)
+CASE_VOTES[[UPPER, LOWER, CASED], :2] = [(1, 1), (0, -3), (1, 0)]
 
 
 class CaseReader:
@@ -30,7 +30,7 @@ class CaseReader:
 
     def _vote(self, words: list[str]) -> np.ndarray:
         cases = Spelling(words).all_kinds & CASED
-        votes = _VOTES[cases]
+        votes = CASE_VOTES[cases]
         if mixed := np.flatnonzero(cases == CASED).tolist():
             votes[mixed, 1], votes[mixed, 2] = self._vote_on(
                 Spelling([compose(words[i]) for i in mixed])
@@ -39,7 +39,11 @@ class CaseReader:
 
     def __call__(self, sentences: Sentences) -> np.ndarray:
         """Each word's cased id, int32 (n_words,)."""
-        cased_ids = np.empty(len(sentences.ids), np.int32)
-        votes = self._votes(sentences.words)
-        kernels.tokens.choose_readings(sentences.ids, sentences.offsets, votes, cased_ids)
-        return cased_ids
+        return cased_ids(sentences, self._votes(sentences.words))
+
+
+def cased_ids(sentences: Sentences, votes: np.ndarray) -> np.ndarray:
+    """Each word's cased id, from the votes of its type; see `kernels.tokens.choose_readings`."""
+    ids = np.empty(len(sentences.ids), np.int32)
+    kernels.tokens.choose_readings(sentences.ids, sentences.offsets, votes, ids)
+    return ids

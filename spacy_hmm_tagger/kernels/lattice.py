@@ -60,21 +60,14 @@ def forward(
     alphas[0] = 0.0
     node_offsets[0] = n_nodes = one
     n_words, n_columns = index(len(lists)), log_transitions.shape[1]
-    likely_label = likely_state = index(0)
     for s in range(len(offsets) - 1):
         previous_start, previous_stop = index(0), one
         for t in range(index(offsets[s]), index(offsets[s + 1])):
-            # Most of the time goes in waiting for memory. So fetch the lists ahead, and the
-            # transitions between their first candidates, which in an HMM are the likeliest.
             next_state = 0
-            if t + index(8) < n_words:
+            if t + index(8) < n_words:  # most of the time goes in waiting for memory
                 prefetch(list_offsets, lists[t + index(8)])
-                prefetch(states, list_offsets[index(lists[t + index(6)])])
-                prefetch(scores, list_offsets[index(lists[t + index(6)])])
-                ahead = states[index(list_offsets[index(lists[t + index(4)])])]
-                prefetch(log_transitions, row_of[likely_label, likely_state] * n_columns + ahead)
-                likely_label, likely_state = index(label_of[likely_state]), index(ahead)
-                prefetch(row_of, np.int64(likely_label) * row_of.shape[1] + ahead)
+                prefetch(states, list_offsets[index(lists[t + index(4)])])
+                prefetch(scores, list_offsets[index(lists[t + index(4)])])
                 next_state = states[index(list_offsets[index(lists[t + one])])]
             is_last = t + one == index(offsets[s + 1])
             width = np.inf if is_last else beam
@@ -84,18 +77,20 @@ def forward(
             if n_nodes + n_edges >= index(len(alphas)):
                 return False
 
-            # Score the edges into the free space, in one loop with no branch to mispredict.
+            # Score the edges into the free space, in one loop since its end is hard to predict.
             start = stop = n_nodes
             previous, best = previous_start, -np.inf
             for _ in range(n_edges):
                 state = index(states[candidate])
                 transition = log_transitions[index(nodes[previous, ROW]), state]
                 alpha = alphas[previous] + transition + scores[candidate]
-                nodes[stop, ROW] = row_of[index(label_of[index(nodes[previous, STATE])]), state]
-                prefetch(log_transitions, nodes[stop, ROW] * n_columns + next_state)
-                alphas[stop], nodes[stop, CANDIDATE], nodes[stop, BACK] = alpha, candidate, previous
-                best = max(best, alpha)
-                stop += index(alpha >= best - width)
+                if alpha >= best - width:
+                    label = index(label_of[index(nodes[previous, STATE])])
+                    nodes[stop, ROW] = row_of[label, state]
+                    prefetch(log_transitions, nodes[stop, ROW] * n_columns + next_state)
+                    nodes[stop, CANDIDATE], nodes[stop, BACK] = candidate, previous
+                    alphas[stop], best = alpha, max(best, alpha)
+                    stop += one
                 wraps = previous + one == previous_stop
                 previous = previous_start if wraps else previous + one
                 candidate += index(wraps)

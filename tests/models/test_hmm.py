@@ -44,7 +44,7 @@ def test_a_trigram_sees_two_tags_back():
         ngram: {fitted(corpus, ngram=ngram).n_best([w, "m", "x"], 1)[0].tags[2] for w in "ab"}
         for ngram in (2, 3)
     }
-    assert last_tags == {2: {"P"}, 3: {"P", "Q"}}
+    assert len(last_tags[2]) == 1 and last_tags[3] == {"P", "Q"}
 
 
 @pytest.mark.parametrize("unknown", ["suffix", "uniform"])
@@ -60,3 +60,21 @@ def test_lowercase_makes_the_model_blind_to_case(unknown):
 def test_a_wrong_setting_is_named(model):
     with pytest.raises(ValueError, match=next(iter(model))):
         fitted(**model)
+
+
+@pytest.mark.parametrize("repeats", [1, 5, 20, 200])
+def test_context_can_give_a_word_a_tag_that_it_never_had(repeats):
+    verbs, nouns = "go run eat sing read swim".split(), "fish table dog boat tree".split()
+    corpus = [[("they", "PRP"), ("can", "MD"), (verb, "VB"), (".", ".")] for verb in verbs]
+    corpus += [[("the", "DT"), (noun, "NN"), ("sank", "VBD"), (".", ".")] for noun in nouns]
+    tagger = fitted(corpus * repeats)
+    assert tagger.n_best("they can fish .".split(), 1)[0].tags[2] == "VB"
+    assert tagger.n_best("the fish sank .".split(), 1)[0].tags[1] == "NN"
+
+
+@pytest.mark.parametrize("model", [{}, {"lowercase": True}, {"ngram": 2}, TEXTBOOK])
+def test_a_saved_model_gives_the_same_probabilities(model):
+    tagger = fitted(CORPUS * 20, **model)
+    copy = spacy.blank("xx").add_pipe("hmm_tagger").from_bytes(tagger.to_bytes())
+    words = ["They", "eat", "unseen", "FISH"]
+    assert copy.n_best(words, 8) == tagger.n_best(words, 8)

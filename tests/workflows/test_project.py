@@ -11,9 +11,6 @@ from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin, Span
 from spacy.util import load_config, load_model, load_model_from_config
 
-from spacy_hmm_tagger.models import pretrained
-from spacy_hmm_tagger.workflows.bundle import BUNDLED_FACTORIES, rebuild_english
-
 ROOT = Path(__file__).parents[2]
 
 
@@ -89,10 +86,3 @@ def test_a_config_takes_the_tokenizer_of_the_language_that_it_is_given(tmp_path)
     config = load_config(ROOT / "configs/tagger.cfg", overrides={"nlp.lang": "zh"})
     load_model_from_config(config, auto_fill=True).to_disk(tmp_path)
     assert [token.text for token in load_model(tmp_path).make_doc("下雨")] == ["下", "雨"]
-
-
-def test_rebuilding_the_bundle_writes_only_what_changed(tmp_path, monkeypatch):
-    monkeypatch.setattr(pretrained, "BUNDLED", tmp_path)
-    for changed in (True, False):
-        results = dict(rebuild_english(ROOT / "corpus/dev.conllu"))
-        assert results == dict.fromkeys(BUNDLED_FACTORIES, changed)

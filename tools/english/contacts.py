@@ -33,8 +33,9 @@ def _made_up(word: str, random: Random) -> str:
         return run if _SHARED.fullmatch(run) else "".join(map(random.choice, kinds))
 
     if _ADDRESS.search(word):
-        # An e-mail address loses its host's name, so that it can be nobody's.
-        word = re.sub(r"@(.*\.(?=\w))?", "@.", word)
+        # An e-mail address loses its host, or else its user, so that it can be nobody's.
+        word = re.sub(r"^.*@(?=\w)", "@", re.sub(r"@.*\.(?=\w)", "@.", word))
+        word = re.sub(r"(\d{3})\d+", r"\1", word)
         return re.sub(r"[^\W_]+", lambda run: scramble(run[0], 6), word)
     if _TELEPHONE.fullmatch(word) and not _DATE_OR_AMOUNT.fullmatch(word):
         # Too few digits to be dialled.

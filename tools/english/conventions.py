@@ -125,7 +125,7 @@ def is_emoji(form: str) -> bool:
 def _verb_pos(sentence: Sentence, i: int) -> str:
     word = sentence.words[i]
     lemma = word.lemma.lower()
-    if lemma in ("be", "'s", "’s", "’re", "’m"):
+    if lemma in ("be", "'s", "’s", "’re", "’m", "s", "r", "m", "re"):
         # "Be" is a full verb only in "there is", and there also under "seems to" or "used to".
         clause = sentence.dependents(i)
         if word.dep == "xcomp":

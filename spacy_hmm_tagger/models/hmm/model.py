@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from ...errors import check_choice, check_flag, check_range
+from ...features.spelling import CASED, UPPER, Spelling
 from ...grids import Grid
 from ...serialize import Saved
-from ...text.case import compose, fold
+from ...text.case import compose, fold, lower
 from ...text.sentences import Sentences
 from ...text.strings import Column
 from ..explaining.viterbi import viterbi_grid
 from ..lattice import Candidates, LatticeModel, apply_pins
 from ..tagging import (
+    UNLABELLED,
     Choice,
     Detail,
     Label,
@@ -28,6 +30,7 @@ from ..tagging import (
 from .counts import MAX_OWN_WORDS, Counts
 from .emissions import CountedEmissions, GuessedEmissions
 from .explaining import hmm_grids, hmm_reasons
+from .guesses import Guesses
 from .transitions import estimate_transitions
 
 _NGRAMS = (2, 3)
@@ -53,40 +56,71 @@ class HMM(TagTrainer):
         check_range("lexical_words", self.lexical_words, 0, MAX_OWN_WORDS, whole=True)
 
     @property
-    def refines_states(self) -> bool:
-        """Add-one smoothing cannot support more states than labels."""
-        return self.smoothing != "add_one"
-
-    @property
     def spell(self) -> Callable[[str], str]:
         """How the model writes a word."""
         return fold if self.lowercase else compose
 
     def fit(self, corpus: LabelledSentences) -> "HiddenMarkovModel":
-        index, ids = Column.of(map(self.spell, corpus.sentences.words))
-        spelt = Sentences(list(index), ids[corpus.sentences.ids], corpus.sentences.offsets)
-        corpus = replace(corpus, sentences=spelt)
-        n_own_words = self.lexical_words if self.refines_states else 0
-        counts = Counts.of(corpus, n_own_words=n_own_words, capitals=self.refines_states)
-        return HiddenMarkovModel(self, corpus.labels, counts)
+        guesses = self.unknown == "suffix"
+        words = Column.of(map(self.spell, corpus.sentences.words)).take(corpus.sentences.ids)
+        lowers_firsts = guesses and _lower_first_words(words, corpus)
+        counts = Counts.of(
+            replace(corpus, sentences=Sentences(*words, corpus.sentences.offsets)),
+            n_own_words=self.lexical_words,
+            add_one=self.smoothing == "add_one",
+            is_closed=not guesses,
+        )
+        return HiddenMarkovModel(self, corpus.labels, replace(counts, lowers_firsts=lowers_firsts))
 
     def restore_own(self, saved: Saved) -> "HiddenMarkovModel":
         labels = restore_labels(saved)
         settings = saved.part("settings").settings(HMM)
-        return HiddenMarkovModel(
-            settings, labels, Counts.restore(saved.part("counts"), len(labels))
-        )
+        add_one = settings.smoothing == "add_one"
+        counts = Counts.restore(saved.part("counts"), len(labels), add_one=add_one)
+        guesses = None
+        if settings.unknown == "suffix" and saved.version > 1:
+            guesses = Guesses.restore(saved.part("guesses"), len(counts.words), len(labels))
+        return HiddenMarkovModel(settings, labels, counts, guesses)
+
+
+def _lower_first_words(words: Column, corpus: LabelledSentences) -> bool:
+    """Take the capital off a sentence's first word, if its label seldom has one elsewhere.
+
+    Does nothing, and returns false, unless most such words have a capital.
+    """
+    spelling, firsts = Spelling(words.strings), corpus.sentences.offsets[:-1]
+    is_capitalised = spelling.first_kinds == UPPER
+    inside = corpus.gold != UNLABELLED
+    inside[firsts] = False
+    votes = np.where(is_capitalised[words.ids[inside]], -1, 1)
+    is_lower = np.bincount(corpus.gold[inside], votes, len(corpus.labels)) > 0
+    is_mixed = is_capitalised & (spelling.all_kinds & CASED == CASED)
+    firsts = firsts[is_lower[corpus.gold[firsts]]]
+    if 2 * is_capitalised[words.ids[firsts]].sum() <= len(firsts):
+        return False
+    firsts = firsts[is_mixed[words.ids[firsts]]]
+    words.ids[firsts] = words.take(firsts).renumbered(words.strings, lower).ids
+    return True
 
 
 class HiddenMarkovModel(LatticeModel):
     """Holds counts, from which it derives its probabilities."""
 
-    def __init__(self, settings: HMM, labels: list[Label], counts: Counts) -> None:
+    def __init__(
+        self, settings: HMM, labels: list[Label], counts: Counts, guesses: Guesses | None = None
+    ) -> None:
         self.settings, self.labels, self.counts = settings, labels, counts
         add_one = settings.smoothing == "add_one"
         self.transitions = estimate_transitions(counts, ngram=settings.ngram, add_one=add_one)
-        emissions = GuessedEmissions if settings.unknown == "suffix" else CountedEmissions
-        self._emissions = emissions(counts, capitals=settings.refines_states, spell=settings.spell)
+        # Add-one smoothing cannot support more states than labels.
+        spelling: dict[str, Any] = {"capitals": not add_one, "spell": settings.spell}
+        self._emissions: GuessedEmissions | CountedEmissions
+        if settings.unknown == "suffix":
+            guesses = guesses or Guesses.of(counts, len(labels))
+            self._emissions = GuessedEmissions(counts, guesses, **spelling)
+        else:
+            self._emissions = CountedEmissions(counts, **spelling)
+        self._guesses = guesses
         # The textbook's scores are sharper, and its Viterbi is all but exact at this width.
         self.beam = 4.5 if settings.unknown == "suffix" else 15.0
         by_count = np.argsort(counts.state_counts(), kind="stable")
@@ -112,5 +146,7 @@ class HiddenMarkovModel(LatticeModel):
         return [viterbi_grid(self, choice)]
 
     def own_fields(self) -> dict[str, Any]:
-        counts = self.counts.fields()
-        return {**label_fields(self.labels), "settings": vars(self.settings), "counts": counts}
+        parts = {"settings": vars(self.settings), "counts": self.counts.fields()}
+        if self._guesses:
+            parts["guesses"] = self._guesses.fields()
+        return label_fields(self.labels) | parts

@@ -13,53 +13,46 @@ from typing import NamedTuple
 import numpy as np
 
 from ..lattice import Transitions
-from .counts import Counts, tally
+from .counts import Counts, starts_context
 
-_MIN_CONTEXT_COUNT = 20
-_MAX_CONTEXT_CELLS = 12_000_000  # the commonest contexts win when there are more
 _CUT_SHORT = 0.03  # people leave out the full stop, so a sentence may end after any word
 _BACKOFF_WEIGHT = 14.0  # Witten-Bell: the occurrences set aside for each distinct follower
+_CELLS_AT_ONCE = 200_000  # so that a block of rows stays in the processor's cache
 
 
 def estimate_transitions(counts: Counts, *, ngram: int, add_one: bool) -> Transitions:
     """The decoder's tables, with add-one or Witten-Bell smoothing."""
-    label_of = np.ascontiguousarray(counts.states[:, 0])
-    n_states = len(label_of)
-    # The boundary is a state with a label of its own.
-    labels = np.append(label_of, label_of.max() + 1)
-    first, second, third, weights = counts.trigrams.T
-    follow = _Followers(third, weights, labels, add_one)
+    label_of = counts.label_of()
+    n_columns, n_labels = len(label_of), label_of[-1] + 1  # both with the boundary
+    smooth = _add_one if add_one else _witten_bell
 
-    unigram = (np.bincount(third, weights, n_states + 1) + 1) / (weights.sum() + n_states + 1)
+    seen = np.bincount(counts.bigrams[:, 1], counts.bigrams[:, 2], n_columns) + 1
+    unigram = seen / seen.sum()
     after_nothing = _Rows(
-        *(p[None].astype(np.float32) for p in (unigram, np.bincount(labels, unigram)))
+        *(p[None].astype(np.float32) for p in (unigram, np.bincount(label_of, unigram)))
     )
-    with_unknown = np.append(labels, -1)
-    after_label = follow.smooth(with_unknown[second], after_nothing, np.zeros(labels[-1] + 1, int))
-    after_state = follow.smooth(np.where(second <= n_states, second, -1), after_label, labels)
-    table = after_state.of_states
-    row_of = np.tile(np.arange(n_states, dtype=np.int32), (labels[-1] + 1, 1))
-    if ngram == 3:
-        first_label = with_unknown[first]
-        whole = (first_label >= 0) & (second < n_states)
-        shape = (labels[-1] + 1, n_states)
-        contexts = tally([first_label[whole], second[whole]], list(shape), weights[whole])
-        contexts = contexts[contexts[:, 2] >= (1 if add_one else _MIN_CONTEXT_COUNT)]
-        commonest = np.argsort(-contexts[:, 2], kind="stable")[: _MAX_CONTEXT_CELLS // n_states]
-        context_labels, context_states, _ = contexts[commonest].T
-        context_of = np.full(shape, -1, np.int32)
-        context_of[context_labels, context_states] = np.arange(len(commonest))
-        context = np.full(len(first), -1)
-        context[whole] = context_of[first_label[whole], second[whole]]
-        row_of = np.where(context_of < 0, row_of[0], context_of + len(table))
-        table = np.concatenate(
-            [table, follow.smooth(context, after_state, context_states).of_states]
-        )
-    if not add_one:
-        table *= 1 - _CUT_SHORT
-        table[:, -1] += _CUT_SHORT
-    np.maximum(table, np.finfo(np.float32).tiny, out=table)
-    return Transitions(np.log(table, out=table), row_of, labels.astype(np.int32))
+    first, second, weights = counts.bigrams[counts.bigrams[:, 0] < n_columns].T
+    by_label = np.bincount(label_of[first] * n_columns + second, weights)
+    cells = np.flatnonzero(by_label)
+    followers = _Followers(*np.divmod(cells, n_columns), by_label[cells])
+    after_label = smooth(followers, after_nothing.take(np.zeros(n_labels, int)), label_of)
+    after_state = smooth(_Followers(first, second, weights), after_label.take(label_of), label_of)
+
+    trigrams = counts.trigrams[: None if ngram == 3 else 0]
+    starts = starts_context(trigrams)
+    contexts, (labels, states) = np.cumsum(starts) - 1, trigrams[starts, :2].T
+    row_of = np.tile(np.arange(n_columns - 1, dtype=np.int32), (n_labels, 1))
+    row_of[labels, states] = n_columns + np.arange(len(states))
+
+    log_scores = np.empty((n_columns + len(states), n_columns), np.float32)
+    n_rows = max(_CELLS_AT_ONCE // n_columns, 1)
+    for start in range(0, len(states), n_rows):
+        block = slice(*np.searchsorted(contexts, [start, start + n_rows]))
+        followers = _Followers(contexts[block] - start, *trigrams[block, 2:].T)
+        rows = smooth(followers, after_state.take(states[start : start + n_rows]), label_of)
+        _write_logs(rows.of_states, add_one, log_scores[n_columns + start :][:n_rows])
+    _write_logs(after_state.of_states, add_one, log_scores[:n_columns])
+    return Transitions(log_scores, row_of, label_of)
 
 
 class _Rows(NamedTuple):
@@ -68,48 +61,48 @@ class _Rows(NamedTuple):
     of_states: np.ndarray
     of_labels: np.ndarray
 
-
-class _Followers:
-    """The states that were seen after some contexts. `labels` is each state's label."""
-
-    def __init__(
-        self, states: np.ndarray, weights: np.ndarray, labels: np.ndarray, add_one: bool
-    ) -> None:
-        self._states, self._weights, self._labels = states, weights, labels
-        self._add_one = add_one
-
-    def smooth(self, contexts: np.ndarray, shorter: _Rows, backoff: np.ndarray) -> _Rows:
-        """A row for each context, which backs off to that row of `shorter`.
-
-        contexts: the context of each follower, or -1.
-        """
-        of_states, of_labels = (table.take(backoff, axis=0) for table in shorter)
-        known, shape = contexts >= 0, list(of_states.shape)
-        if not known.any():
-            return _Rows(of_states, of_labels)
-        seen = tally([contexts[known], self._states[known]], shape, self._weights[known])
-        if self._add_one:
-            of_states[:] = 1 / shape[1]
-            return _Rows(_interpolate(seen, of_states, np.full(shape[0], shape[1])), of_labels)
-        # States are sparse and labels less so: first move each label's mass, then each state's.
-        rows, states, counts = seen.T
-        seen_labels = tally([rows, self._labels[states]], list(of_labels.shape), counts)
-        moved = _interpolate(seen_labels, of_labels.copy(), _witten_bell(seen_labels, shape[0]))
-        of_states *= (moved / of_labels).take(self._labels, axis=1)
-        weights = _witten_bell(seen, shape[0])
-        return _Rows(
-            _interpolate(seen, of_states, weights), _interpolate(seen_labels, moved, weights)
-        )
+    def take(self, rows: np.ndarray) -> "_Rows":
+        return _Rows(self.of_states.take(rows, axis=0), self.of_labels.take(rows, axis=0))
 
 
-def _witten_bell(seen: np.ndarray, n_rows: int) -> np.ndarray:
-    return _BACKOFF_WEIGHT * np.maximum(np.bincount(seen[:, 0], minlength=n_rows), 1)
+class _Followers(NamedTuple):
+    """How often states were seen after some contexts. No pair comes twice."""
+
+    contexts: np.ndarray
+    states: np.ndarray
+    counts: np.ndarray
 
 
-def _interpolate(seen: np.ndarray, shorter: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(count + weight * shorter) / (total + weight) in each row, in place."""
-    rows, columns, counts = seen.T
-    totals = np.bincount(rows, counts, len(shorter)) + weights
-    shorter *= (weights / totals).astype(np.float32)[:, None]
-    shorter[rows, columns] += counts / totals[rows]
-    return shorter
+def _add_one(seen: _Followers, shorter: _Rows, label_of: np.ndarray) -> _Rows:
+    table = np.ones_like(shorter.of_states)
+    table[seen.contexts, seen.states] += seen.counts
+    return _Rows(table / table.sum(axis=1, keepdims=True), shorter.of_labels)
+
+
+def _witten_bell(seen: _Followers, shorter: _Rows, label_of: np.ndarray) -> _Rows:
+    """(count + spare * shorter) / (total + spare) in each row. Overwrites `shorter`.
+
+    States are sparse and labels less so: first each label's mass moves, then each state's.
+    """
+    table, (n_rows, n_labels) = shorter.of_states, shorter.of_labels.shape
+    cells = seen.contexts * n_labels + label_of.take(seen.states)
+    label_counts = np.bincount(cells, seen.counts, n_rows * n_labels).reshape(n_rows, n_labels)
+    totals = label_counts.sum(axis=1, keepdims=True)
+    spare = _BACKOFF_WEIGHT * np.maximum((label_counts > 0).sum(axis=1, keepdims=True), 1)
+    moved = (label_counts + spare * shorter.of_labels) / (totals + spare)
+
+    spare = _BACKOFF_WEIGHT * np.maximum(np.bincount(seen.contexts, minlength=n_rows), 1)[:, None]
+    totals += spare
+    moved *= spare / totals
+    table *= (moved / shorter.of_labels).astype(np.float32).take(label_of, axis=1, mode="wrap")
+    cells = seen.contexts * len(label_of) + seen.states
+    table.reshape(-1)[cells] += seen.counts / totals.take(seen.contexts)
+    return _Rows(table, (moved + label_counts / totals).astype(np.float32))
+
+
+def _write_logs(table: np.ndarray, add_one: bool, logs: np.ndarray) -> None:
+    if not add_one:
+        table *= 1 - _CUT_SHORT
+        table[:, -1] += _CUT_SHORT
+    table += np.finfo(np.float32).tiny
+    np.log(table, out=logs)

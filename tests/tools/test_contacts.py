@@ -3,16 +3,15 @@
 import re
 
 import pytest
-import spacy
 import srsly
-from spacy.tokens import Doc
 
-from spacy_hmm_tagger import load, read_docs
-from spacy_hmm_tagger.bridge.chunks import get_chunks
+from spacy_hmm_tagger import load
 from spacy_hmm_tagger.models.pretrained import BUNDLED
-from spacy_hmm_tagger.workflows.contacts import without_contacts
+from tools.english.contacts import replace_contacts
+from tools.english.treebank import Word
 
-CONTACT = re.compile(r"\w@\w|\d{3}\W\d{4}|\d{7}")
+# Digits inside a longer code, such as a gene's or an article's, are no telephone number.
+CONTACT = re.compile(r"\w@\w|(?<!\d)\d{3}[-. ]\d{4}|(?<![\w./–-])\d{7,}(?!\w)")
 
 
 def strings_in(value):
@@ -36,18 +35,12 @@ def test_contacts_are_replaced_and_other_words_stay():
     private = ["ann.lee@example.com", "Lee@WORK", "202-555-0143", "+12025550143", "example.org/lee"]
     others = ["@", "1,000,000", "11-20-2000", "1990-1995", "3.14", "Lee"]
     words = private + others
-    [doc] = without_contacts([Doc(spacy.blank("en").vocab, words, lemmas=words)])
-    assert [token.lemma_ for token in doc] == [token.text for token in doc]
-    assert [token.text for token in doc[len(private) :]] == others
-    assert not re.search(f"(?i)lee|example|{CONTACT.pattern}", doc[: len(private)].text)
-
-
-def test_the_annotation_stays(sample):
-    docs = list(read_docs(sample / "dev.conllu", spacy.blank("en")))
-    attrs = ["TAG", "POS", "MORPH", "SENT_START"]
-    for old, new in zip(docs, without_contacts(docs), strict=True):
-        assert (old.to_array(attrs) == new.to_array(attrs)).all()
-        assert get_chunks(old, "chunks") == get_chunks(new, "chunks")
+    rows = [Word(word, word, "X", "ADD", "_", -1, "root", "_") for word in words]
+    replace_contacts(rows)
+    forms = [row.form for row in rows]
+    assert [row.lemma for row in rows] == forms
+    assert forms[len(private) :] == others
+    assert not re.search(f"(?i)lee|example|{CONTACT.pattern}", " ".join(forms[: len(private)]))
 
 
 def test_bundled_english_still_tags_addresses_and_keeps_names():
