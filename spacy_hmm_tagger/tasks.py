@@ -79,6 +79,10 @@ class Task(NamedTuple):
     is_optional: bool = False
     component: str | None = None
 
+    def best(self, accurate: bool) -> str:
+        """The factory for those who prefer accuracy to speed, or for those who do not."""
+        return (accurate and self.accurate) or self.factory
+
     @property
     def assigns(self) -> list[str]:
         """What it writes, in spaCy's terms."""
@@ -117,6 +121,11 @@ SENTENCES = Task(
     "learnt_senter",
     component="sentencizer",
 )
+MULTIWORD = Task(
+    "expander",
+    (Layer("words", "Multiword tokens", "words", has_label_set=False),),
+    "multiword_expander",
+)
 TAGS = Task(
     "tagger",
     (Layer("tag", "Tags", "words"), Layer("pos", "UPOS", "words")),
@@ -144,7 +153,7 @@ ENTITIES = Task(
 )
 CATEGORIES = Task("textcat", (Layer("cats", "Categories", "texts"),), "naive_bayes_textcat")
 
-TASKS = [SENTENCES, TAGS, MORPHOLOGY, LEMMAS, CHUNKS, ENTITIES, CATEGORIES]
+TASKS = [SENTENCES, MULTIWORD, TAGS, MORPHOLOGY, LEMMAS, CHUNKS, ENTITIES, CATEGORIES]
 """Every task, in the order of a pipeline."""
 
 

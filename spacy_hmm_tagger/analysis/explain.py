@@ -54,7 +54,8 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Grid]:
     for name, component in nlp.pipeline:
         if name in ours:  # each is asked about the text as it receives it
             with ours[name].lock:
-                grids += _titled(name, ours[name].explain_table(from_docs([doc]), n))
+                table = ours[name].as_seen(from_docs([doc]))
+                grids += _titled(name, ours[name].explain_table(table, n))
         doc = component(doc)
     return _at_least_one(grids, "to ask")
 
@@ -79,7 +80,7 @@ def least_certain(
     for batch in in_batches(nlp.pipe(docs, disable=later)):
         limit = doubts[-1].probability if len(doubts) == n else inf
         with asked.lock:
-            found = [*asked.doubts(from_docs(batch), limit), *doubts]
+            found = [*asked.doubts(asked.as_seen(from_docs(batch)), limit), *doubts]
         doubts = nsmallest(n, {doubt.text: doubt for doubt in found}.values())
     return doubts
 

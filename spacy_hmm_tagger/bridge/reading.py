@@ -13,12 +13,14 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..text.keys import KeyIndex
+from ..text.multiword import WORD_COLUMNS, WORDS
 from ..text.reshaping import join_tables
 from ..text.sentences import NO, SENT_STARTS, YES, Layout
 from ..text.strings import MAX_STRINGS, Column, Strings
 from ..text.table import FIXED_STRINGS, Table
 from .attributes import ATTRIBUTES, HEAD, ORTH
 from .spans import read_spans
+from .words import read_words
 
 # Enough to hide the cost of a call, and few enough for the Docs to stay in the CPU's cache.
 BATCH_TOKENS = 8192
@@ -84,9 +86,11 @@ class DocReader:
     ) -> Table:
         """One or more Docs of one Vocab: their tokens, sentence starts, categories and notes.
 
-        columns: the others to read. With "dep" come the heads.
+        columns: the others to read. With "dep" come the heads, and with WORDS its other columns.
         span_keys: the span groups to read, of those that any Doc has.
         """
+        if has_words := WORDS in columns:
+            columns = [name for name in columns if name not in WORD_COLUMNS]
         attrs: list[Any] = [ORTH, _SENT_START, *map(ATTRIBUTES.__getitem__, columns)]
         attrs += [HEAD] * ("dep" in columns)
         if len(docs) == 1:
@@ -104,6 +108,8 @@ class DocReader:
             found = {"sent_start": starts}
             for i, name in enumerate(columns, 2):
                 found[name] = self._column(name, array, i, spellings)
+        if has_words:
+            found |= read_words(docs, doc_offsets)
         groups = ((key, read_spans(docs, key, doc_offsets)) for key in span_keys)
         return Table(
             text,
@@ -173,4 +179,4 @@ def from_docs(docs: Sequence[Doc], reader: DocReader | None = None) -> Table:
     """All that a table can hold of one or more Docs of one Vocab."""
     keys = dict.fromkeys(key for doc in docs for key in doc.spans)
     columns = [name for name in ATTRIBUTES if name != "sent_start"]
-    return (reader or shared_reader(docs[0].vocab)).read(docs, columns, keys)
+    return (reader or shared_reader(docs[0].vocab)).read(docs, [*columns, WORDS], keys)

@@ -9,10 +9,12 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..text.cache import put
+from ..text.multiword import WORD_COLUMNS, WORDS
 from ..text.strings import Column, Strings
 from ..text.table import Annotation, Table
 from .attributes import ATTRIBUTES, HEAD, SPACY_NO
 from .spans import write_spans
+from .words import is_words_key, write_words
 
 _FIXED_VALUES = {
     "sent_start": np.array([0, 1, SPACY_NO], np.uint64),
@@ -67,7 +69,10 @@ class DocWriter:
 
     def write(self, docs: Sequence[Doc], doc_offsets: np.ndarray, annotation: Annotation) -> None:
         """Put on Docs of one Vocab what a component gave for their table."""
-        if columns := annotation.columns:
+        if WORDS in (columns := annotation.columns):
+            write_words(docs, doc_offsets, columns)
+            columns = {name: own for name, own in columns.items() if name not in WORD_COLUMNS}
+        if columns:
             vocab = docs[0].vocab
             values = {ATTRIBUTES[name]: self.ids(name, c, vocab) for name, c in columns.items()}
             _write_attributes(docs, doc_offsets, values)
@@ -95,7 +100,7 @@ def to_docs(table: Table, vocab: Vocab) -> list[Doc]:
     if not docs:
         return docs
     for doc, notes in zip(docs, table.notes):
-        doc.user_data.update(notes)
+        doc.user_data.update({key: x for key, x in notes.items() if not is_words_key(key)})
     columns = {name: c for name, c in table.columns.items() if name != "space" and c.ids.any()}
     if table.heads is not None and "dep" in columns:
         # Before the sentence starts, for spaCy makes a sentence of each root.

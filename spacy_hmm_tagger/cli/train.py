@@ -29,6 +29,9 @@ def command(
     output: Annotated[Path, Argument(metavar="OUTPUT", help="The folder for the pipeline.")],
     lang: Annotated[str, Option(metavar="CODE", help="The language; xx if spaCy lacks it.")],
     components: Components = None,
+    full: Annotated[
+        bool, Option("--full", help="Use the CRF tagger: slower, more accurate.")
+    ] = False,
     settings: Settings = None,
     dev: Annotated[str | None, Option(metavar="CORPUS", help="A corpus to score on.")] = None,
     holdout: Annotated[
@@ -41,8 +44,8 @@ def command(
 ) -> None:
     """Train a pipeline that `spacy.load` opens.
 
-    By default it holds what the corpus can teach: a tagger, a lemmatizer, a chunker and an entity
-    model, or a classifier.
+    By default it holds what the corpus can teach: sentences, multiword tokens, tags, morphology,
+    lemmas, chunks and entities, or else a classifier.
 
     \b
     Examples:
@@ -58,6 +61,7 @@ def command(
         components=components or (),
         settings=parse_settings(settings),
         label_groups=[comma_list(group) for group in labels or ()],
+        full=full,
         dev=dev,
         holdout=None if holdout is None else _size(holdout),
         note=tell,

@@ -1,10 +1,11 @@
 """What readers hand on: pieces of a file, and the plain lists that a gold Doc is made from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..text.multiword import LATER, WORDS
 from ..text.spans import Phrase
 from .options import Options
 
@@ -74,6 +75,14 @@ class Gold:
     unknown_ents: list[int] = field(default_factory=list)
     relations: list[tuple[str, Phrase, Phrase]] = field(default_factory=list)
     user_data: dict[str, Any] = field(default_factory=dict)
+
+    def add_multiword(self, i: int, words: list[str], later: Mapping[str, list[str]]) -> None:
+        """Give token i its words. later: by column, such as "tag", the values from the second."""
+        values = {WORDS: words} | {LATER[name]: own for name, own in later.items()}
+        for name, own in values.items():
+            if name.upper() not in self.strings:
+                self.strings[name.upper()] = [""] * len(self.words)
+            self.strings[name.upper()][i] = "\t".join(own)
 
 
 def cut_lines(lines: Iterable[str], per_doc: int = SENTENCES_PER_DOC) -> Iterator[Record]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from ..text.multiword import LATER
 from ..text.reshaping import join_tables
 from ..text.spans import RELATIONS_KEY, UNKNOWN, Spans, entity_columns
 from ..text.strings import MAX_STRINGS, Column, Strings, annotation_strings
@@ -168,6 +169,8 @@ def _values(gold: Gold, attr: str) -> Iterable[str]:
         return repeat("", len(gold.words))
     if attr == "MORPH":  # where any word has features, the others are known to have none
         return map(_sorted_features, gold.strings[attr])
+    if attr == LATER["morph"].upper():
+        return (x and "\t".join(map(_sorted_features, x.split("\t"))) for x in gold.strings[attr])
     return gold.strings[attr]
 
 

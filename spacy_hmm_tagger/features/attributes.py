@@ -17,7 +17,12 @@ from .word_classes import WORD_CLASS_ATTRIBUTES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-ANNOTATIONS = ("tag", "pos", "gap")
+LETTER_CLUES = (
+    *("letters_before", "letters_after"),
+    *("known_before", "known_after", "known_ending", "known_next"),
+)
+"""What the expander of multiword tokens knows of the gap after a letter."""
+ANNOTATIONS = ("tag", "pos", "gap", *LETTER_CLUES)
 """Attributes that come with the text, in `Sentences.annotations`."""
 
 _AFFIX = re.compile(r"(prefix|suffix|last)([1-9])")

@@ -119,6 +119,10 @@ class TableComponent(Component):
         table = self.read(docs)
         self._writer.write(docs, table.doc_offsets, self.annotate(table))
 
+    def as_seen(self, table: Table) -> Table:
+        """The rows that its model works on, which is what `explain_table` and `doubts` take."""
+        return table
+
     def explain_model(self, detail: Detail) -> Iterable[Grid]:
         """What this component has learnt or been given."""
         return ()
@@ -188,6 +192,9 @@ class Learner(_Locked, Generic[Learnt]):
     def _read_gold(self, docs: Iterable[Any]) -> Table:
         return read_corpus(docs, self.learns_from, self.learns_from_spans, self.learns_from_notes)
 
+    def _as_taught(self, table: Table) -> Table:
+        return table
+
     def _labels_of(self, model: Learnt) -> tuple[str, ...]:
         return ()
 
@@ -227,10 +234,8 @@ class Learner(_Locked, Generic[Learnt]):
 
         Replaces the model, and returns the component.
         """
-        if isinstance(docs, Table):
-            model = self._learn(compact(docs, self.learns_from))
-        else:
-            model = self._learn(self._read_gold(docs))
+        table = docs if isinstance(docs, Table) else self._read_gold(docs)
+        model = self._learn(compact(self._as_taught(table), self.learns_from))
         with self.lock:
             self._use(model)
         return self

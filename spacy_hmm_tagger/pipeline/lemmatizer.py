@@ -10,10 +10,11 @@ from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from ..models.tagging import Detail
 from ..text.combinations import PerCombination
 from ..text.table import Annotation, Table
-from .base import LearningComponent, Scorer, keeping_existing
+from .base import Scorer, keeping_existing
+from .word_annotator import WordAnnotator
 
 
-class Lemmatizer(LearningComponent[LemmaTable]):
+class Lemmatizer(WordAnnotator[LemmaTable]):
     """Sets `token.lemma_`, with the help of `tag_` and `pos_` where the Doc has them.
 
     overwrite: when false, lemmas already on the Doc stay.
@@ -31,9 +32,12 @@ class Lemmatizer(LearningComponent[LemmaTable]):
         *,
         pretrained: str | None = None,
         overwrite: bool = True,
+        expanded: bool = False,
         scorer: Scorer | None = None,
     ) -> None:
-        super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
+        super().__init__(
+            vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer
+        )
         check_flag("overwrite", overwrite)
         self._overwrite = overwrite
         self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "lemma")
@@ -45,7 +49,7 @@ class Lemmatizer(LearningComponent[LemmaTable]):
         super()._use(model)
         self._lemmas = PerCombination(model.lemma)
 
-    def annotate(self, table: Table) -> Annotation:
+    def annotate_words(self, table: Table) -> Annotation:
         self.load()
         columns = {"lemma": self._lemmas(table.text, table.column("tag"), table.column("pos"))}
         return Annotation(columns if self._overwrite else keeping_existing(table, columns))

@@ -11,10 +11,11 @@ from ..models.morphology.trainer import MorphCRF
 from ..models.tagging import Detail
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
-from .base import LearningComponent, Scorer, keeping_existing
+from .base import Scorer, keeping_existing
+from .word_annotator import WordAnnotator
 
 
-class Morphologizer(LearningComponent[MorphologyModel]):
+class Morphologizer(WordAnnotator[MorphologyModel]):
     """Sets `token.morph` from the words and `pos_`, with the help of `tag_` where the Doc has it.
 
     overwrite: when false, features already on the Doc stay.
@@ -31,9 +32,12 @@ class Morphologizer(LearningComponent[MorphologyModel]):
         *,
         pretrained: str | None = None,
         overwrite: bool = True,
+        expanded: bool = False,
         scorer: Scorer | None = None,
     ) -> None:
-        super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
+        super().__init__(
+            vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer
+        )
         check_flag("overwrite", overwrite)
         self._overwrite = overwrite
         self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "morph")
@@ -54,7 +58,7 @@ class Morphologizer(LearningComponent[MorphologyModel]):
         super()._use(model)
         self._bundles = annotation_strings(model.bundles.names)
 
-    def annotate(self, table: Table) -> Annotation:
+    def annotate_words(self, table: Table) -> Annotation:
         self.load()
         self._require(table, ["pos"])
         bundles = table.spread(self.learnt.predict(TaggedWords(table)), whitespace=0)

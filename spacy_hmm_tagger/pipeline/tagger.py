@@ -8,6 +8,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from ..bridge.words import copy_words
 from ..errors import check_flag, check_range
 from ..grids import Grid
 from ..models.explaining.choices import alternatives_grid, choose, reason_grid
@@ -16,10 +17,12 @@ from ..models.gold_tags import gold_tags, table_of_pairs
 from ..models.guide import guided_n_best, guided_pins, guided_probabilities
 from ..models.tagging import Detail, Label, Pins, TagModel, TagTrainer
 from ..text.combinations import combinations
+from ..text.multiword import first_words
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
 from ..text.tagsets import check_pos
-from .base import LearningComponent, Scorer, keeping_existing
+from .base import Scorer, keeping_existing
+from .word_annotator import WordAnnotator
 
 SPACE_LABEL: Label = ("_SP", "SPACE")
 MAX_N_BEST = 10_000
@@ -34,7 +37,7 @@ class Tagging(NamedTuple):
     log_probability: float
 
 
-class Tagger(LearningComponent[TagModel]):
+class Tagger(WordAnnotator[TagModel]):
     """Sets `token.tag_` and `token.pos_`.
 
     overwrite: when false, tags already on the Doc stay, and guide their neighbours.
@@ -53,10 +56,13 @@ class Tagger(LearningComponent[TagModel]):
         *,
         pretrained: str | None = None,
         overwrite: bool = True,
+        expanded: bool = False,
         tag_map: Mapping[str, str] | None = None,
         scorer: Scorer | None = None,
     ) -> None:
-        super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
+        super().__init__(
+            vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer
+        )
         check_flag("overwrite", overwrite)
         check_pos(tag_map or {}, "`tag_map`")
         if pretrained and tag_map:
@@ -102,7 +108,7 @@ class Tagger(LearningComponent[TagModel]):
         row_of_pair = np.where(allowed.all(axis=1), -1, np.arange(len(pairs), dtype=np.int32))
         return Pins(row_of_pair[pair_of_word], allowed)
 
-    def annotate(self, table: Table) -> Annotation:
+    def annotate_words(self, table: Table) -> Annotation:
         pins = guided_pins(self.learnt, table.sentences, self._pins(table))
         return Annotation(self._columns(table, self.learnt.predict(table.sentences, pins)))
 
@@ -111,10 +117,15 @@ class Tagger(LearningComponent[TagModel]):
         columns = {name: output.take(labels) for name, output in zip(_WRITES, self._outputs)}
         return columns if self._overwrite else keeping_existing(table, columns)
 
+    def _read_one(self, text: Doc | Span | Sequence[str]) -> tuple[Table, np.ndarray]:
+        """The table that the model sees, and the row of each token's first word."""
+        tokens = self.read([_as_doc(text, self.vocab)])
+        return self.as_seen(tokens), first_words(tokens)[:-1]
+
     def probabilities(self, doc: Doc | Span) -> np.ndarray:
         """Each token's distribution over `labels`, (len(doc), len(labels))."""
         with self.lock:
-            model, table = self.learnt, self.read([_as_doc(doc, self.vocab)])
+            model, (table, rows) = self.learnt, self._read_one(doc)
             by_label = guided_probabilities(model, table.sentences, self._pins(table))
             tags = self.labels
         column_of = {tag: column for column, tag in enumerate(tags)}
@@ -125,20 +136,20 @@ class Tagger(LearningComponent[TagModel]):
             else:  # a model that gives no tag prefers none
                 real = [column for name, column in column_of.items() if name != SPACE_LABEL[0]]
                 by_tag[:, real] += by_label[:, label, None] / len(real)
-        result = np.zeros((len(doc), len(tags)))
+        result = np.zeros((len(table), len(tags)))
         result[:, column_of[SPACE_LABEL[0]]] = 1
         result[table.word_rows] = by_tag
-        return result
+        return result[rows]
 
     def n_best(self, sentence: Doc | Span | Sequence[str], n: int) -> list[Tagging]:
         """Up to `n` taggings of a Doc, a Span or a list of words, best first."""
         check_range("n", n, 0, MAX_N_BEST, whole=True)
         taggings: dict[Any, Tagging] = {}
         with self.lock:
-            model, table = self.learnt, self.read([_as_doc(sentence, self.vocab)])
+            model, (table, rows) = self.learnt, self._read_one(sentence)
             paths = guided_n_best(model, table.sentences, n, self._pins(table)) if n else []
             for labels, log_probability in paths:
-                tags, pos = (column.values() for column in self._columns(table, labels).values())
+                tags, pos = (own.values(rows) for own in self._columns(table, labels).values())
                 # Paths that differ only under a pin unknown to the model look the same.
                 taggings.setdefault((*tags, *pos), Tagging(tags, pos, log_probability))
         return list(taggings.values())
@@ -174,10 +185,12 @@ def _as_doc(text: Doc | Span | Sequence[str], vocab: Vocab) -> Doc:
         starts: list[Any] = [i == 0 for i in range(len(text))]
         return Doc(vocab, words=list(text), sent_starts=starts)
     # Span.as_doc would copy the arrays of the whole Doc.
-    return Doc(
+    doc = Doc(
         text.doc.vocab,
         words=[token.text for token in text],
         tags=[token.tag_ for token in text],
         pos=[token.pos_ for token in text],
         sent_starts=[token.is_sent_start for token in text],
     )
+    copy_words(text, doc)
+    return doc

@@ -6,6 +6,7 @@ when it is called, and a model is imported when a config names it.
 
 from . import (
     classifiers,
+    expanders,
     grammars,
     lemmatizers,
     morphologizers,
@@ -19,6 +20,7 @@ from . import (
 
 __all__ = [
     "classifiers",
+    "expanders",
     "grammars",
     "lemmatizers",
     "morphologizers",

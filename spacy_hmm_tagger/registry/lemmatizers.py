@@ -14,6 +14,7 @@ def make_lemmatizer(
     model: object,
     pretrained: str | None,
     overwrite: bool,
+    expanded: bool,
     scorer: Callable | None,
 ) -> Callable:
     from ..models.lemmas.lookup import LemmaLookup
@@ -21,7 +22,13 @@ def make_lemmatizer(
 
     trainer = check_model(name, model, LemmaLookup)
     return Lemmatizer(
-        nlp.vocab, name, trainer, pretrained=pretrained, overwrite=overwrite, scorer=scorer
+        nlp.vocab,
+        name,
+        trainer,
+        pretrained=pretrained,
+        overwrite=overwrite,
+        expanded=expanded,
+        scorer=scorer,
     )
 
 
@@ -29,6 +36,6 @@ add_factory(
     "lookup_lemmatizer",
     make_lemmatizer,
     model="lemmas.lookup.LemmaLookup",
-    settings={"pretrained": None, "overwrite": True},
+    settings={"pretrained": None, "overwrite": True, "expanded": False},
     task=LEMMAS,
 )

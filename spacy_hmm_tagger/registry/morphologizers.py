@@ -14,6 +14,7 @@ def make_morphologizer(
     model: object,
     pretrained: str | None,
     overwrite: bool,
+    expanded: bool,
     scorer: Callable | None,
 ) -> Callable:
     from ..models.morphology.trainer import MorphCRF
@@ -21,7 +22,13 @@ def make_morphologizer(
 
     trainer = check_model(name, model, MorphCRF)
     return Morphologizer(
-        nlp.vocab, name, trainer, pretrained=pretrained, overwrite=overwrite, scorer=scorer
+        nlp.vocab,
+        name,
+        trainer,
+        pretrained=pretrained,
+        overwrite=overwrite,
+        expanded=expanded,
+        scorer=scorer,
     )
 
 
@@ -29,7 +36,7 @@ add_factory(
     "crf_morphologizer",
     make_morphologizer,
     model="morphology.trainer.MorphCRF",
-    settings={"pretrained": None, "overwrite": True},
+    settings={"pretrained": None, "overwrite": True, "expanded": False},
     task=MORPHOLOGY,
     requires=["token.pos"],
 )

@@ -29,6 +29,7 @@ def make_tagger(
     model: object,
     pretrained: str | None,
     overwrite: bool,
+    expanded: bool,
     tag_map: dict[str, str] | None,
     scorer: Callable | None,
 ) -> Callable:
@@ -50,6 +51,7 @@ def make_tagger(
         trainer,
         pretrained=pretrained,
         overwrite=overwrite,
+        expanded=expanded,
         tag_map=tag_map,
         scorer=scorer,
     )
@@ -62,6 +64,6 @@ for factory, trainer in TAGGERS.items():
         factory,
         make_tagger,
         model=trainer,
-        settings={"pretrained": None, "overwrite": True, "tag_map": None},
+        settings={"pretrained": None, "overwrite": True, "expanded": False, "tag_map": None},
         task=TAGS,
     )

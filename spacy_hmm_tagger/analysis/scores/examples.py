@@ -12,6 +12,7 @@ from ...bridge.reading import read_corpus
 from ...models.classifiers.gold import true_labels
 from ...tasks import Task
 from ...text.layers import layer_columns, span_layer
+from ...text.multiword import WORDS, split_words
 from .categories import Classifier, Verdicts, category_scores
 from .matching import Alignment
 
@@ -30,6 +31,8 @@ def score_examples(task: Task, examples: Iterable[Example], **settings: Any) -> 
     keys = [layer.spans_key for layer in task.writes if layer.kind == "spans"]
     gold = read_corpus((example.reference for example in examples), layer_columns(), keys)
     given = read_corpus((example.predicted for example in examples), layer_columns(), keys)
+    if given.has(WORDS):
+        gold, given = split_words(gold), split_words(given)
     found = filter(None, map(Alignment(gold, given).outcomes, task.writes))
     scores = {key: value for outcomes in found for key, value in outcomes.scores().items()}
     return {key: scores.get(key) for key in task.score_weights}

@@ -1,27 +1,46 @@
 """Pairs a corpus's annotation with a pipeline's, by characters, since their tokens may differ."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
 
-from ...tasks import Layer
+from ...tasks import MORPHOLOGY, Layer
 from ...text.layers import covered, layer_spans
+from ...text.multiword import WRITTEN, later_words
 from ...text.strings import Column, annotation_strings
 from ...text.table import Table
 from ...text.tagsets import SPACY_POS
+from .multiword import Placed, pair_words
 from .outcomes import NONE, Outcomes, label_pairs, prf
+
+_UNIVERSAL_FEATURES = frozenset(
+    """PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree
+    VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite""".split()
+)
+
+
+def _universal_features(bundle: str) -> str:
+    kept = (x for x in bundle.split("|") if x.partition("=")[0] in _UNIVERSAL_FEATURES)
+    return MORPHOLOGY.writes[0].normalize("|".join(kept)) or "_"
+
+
+_AS_IN_UD: dict[str, Callable[[str], str]] = {
+    "morph": _universal_features,
+    "lemma": lambda lemma: lemma or "_",
+}
 
 
 class Alignment:
     """Two tables of the same text. Whitespace does not count, so they may differ in that.
 
-    firsts: the gold document with which each given one starts, if they are not one to one.
+    firsts: the gold document with which each given one starts, if they are not one to one. It is
+        given for raw text, where lemmas and features count as Universal Dependencies has it.
     """
 
     def __init__(self, gold: Table, given: Table, firsts: np.ndarray | None = None) -> None:
-        self._gold, self._given = gold, given
+        self._gold, self._given, self._is_raw = gold, given, firsts is not None
         starts, ends, doc_starts = _characters(gold)
         own_starts, own_ends, own_doc_starts = _characters(given)
         # By document, so that a pipeline which changes one text is not wrong in all that follow.
@@ -31,7 +50,11 @@ class Alignment:
         # For each given word: the gold word in which it starts, and whether it is that word.
         self._nearest = self._word_at(self._starts[1])
         self._is_gold_word = np.zeros(len(shifts), bool)
-        if len(starts):
+        if WRITTEN in gold.columns or WRITTEN in given.columns:
+            sides = map(_placed, (gold, given), self._starts, self._ends)
+            wanted, said = np.array(list(pair_words(*sides)), np.int64).reshape(-1, 2).T
+            self._nearest[said], self._is_gold_word[said] = wanted, True
+        elif len(starts):
             self._is_gold_word = starts[self._nearest] == self._starts[1]
             self._is_gold_word &= ends[self._nearest] == self._ends[1]
 
@@ -57,9 +80,13 @@ class Alignment:
         if not column.ids.any():
             return None
         labels, given = annotation_strings(), self._given.of_words(layer.key)
-        wanted = column.renumbered(labels, layer.normalize).ids
+        normalize = _AS_IN_UD.get(layer.key, layer.normalize) if self._is_raw else layer.normalize
+        wanted = column.renumbered(labels, normalize).ids
         blank = layer.blank if given.ids.any() else ""
-        said = given.renumbered(labels, lambda value: layer.normalize(value or blank)).ids
+        said = given.renumbered(labels, lambda value: normalize(value or blank)).ids
+        if self._is_raw and layer.key == "lemma":  # any lemma is right where the corpus has none
+            is_free = wanted[self._nearest] == labels.number(["_"])
+            said[is_free] = wanted[self._nearest[is_free]]
         # A row for each gold word, and one for each labelled word that the corpus lacks.
         paired = np.full(len(wanted), NONE)
         paired[self._nearest[self._is_gold_word]] = said[self._is_gold_word]
@@ -85,12 +112,12 @@ class Alignment:
                 firsts.tolist(), lasts.tolist(), spans.labels.values(kept)
             ):
                 labels[first, last][side].add(label or "(unlabelled)")
-        bounds = sorted(labels)
+        bounds, word_starts = sorted(labels), self._starts[0]
         n_uncovered = np.append(0, np.cumsum(~covered(self._gold, layer)[self._gold.word_rows]))
         for characters, (first, last) in zip(bounds, self._word_at(np.array(bounds)).tolist()):
             if n_uncovered[first] == n_uncovered[last + 1]:
                 for pair in label_pairs(*labels[characters]):
-                    yield *pair, first, last + 1
+                    yield *pair, int(word_starts.searchsorted(word_starts[first])), last + 1
 
     def _located(
         self, layer: Layer, labels: list[str], ids: np.ndarray, starts: np.ndarray, ends: np.ndarray
@@ -101,9 +128,21 @@ class Alignment:
 
 
 def _characters(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each word starts and ends, and where each document starts."""
-    offsets = np.append(0, np.cumsum(table.text.derived(_lengths_without_whitespace)))
-    return offsets[table.word_rows], offsets[table.word_rows + 1], offsets[table.doc_offsets[:-1]]
+    """Where each word's token starts and ends, and where each document starts."""
+    written, is_first = (
+        table.column(WRITTEN).derived(_lengths_without_whitespace),
+        ~later_words(table),
+    )
+    lengths = np.where(written, written, table.text.derived(_lengths_without_whitespace) * is_first)
+    offsets = np.append(0, np.cumsum(lengths))
+    starts = np.maximum.accumulate(offsets[:-1] * is_first)
+    return starts[table.word_rows], offsets[table.word_rows + 1], offsets[table.doc_offsets[:-1]]
+
+
+def _placed(table: Table, starts: np.ndarray, ends: np.ndarray) -> list[Placed]:
+    forms = ("".join(word.split()).lower() for word in table.text.values(table.word_rows))
+    is_part = (later_words(table) | (table.column(WRITTEN).ids != 0))[table.word_rows]
+    return list(map(Placed, forms, starts.tolist(), ends.tolist(), is_part.tolist()))
 
 
 def _lengths_without_whitespace(tokens: list[str]) -> np.ndarray:

@@ -17,6 +17,7 @@ from ...pipeline.tagger import Tagger
 from ...progress import track
 from ...text.case import fold
 from ...text.layers import annotated_docs, covered, layer_columns, word_layers
+from ...text.multiword import WORDS, split_words
 from ...text.reshaping import join_tables, take_documents
 from ...text.spans import CHUNKS_KEY
 from ...text.table import Table
@@ -115,9 +116,14 @@ def assess_all(
     n_texts, n_words = n_texts + gold.n_docs, n_words + len(gold.word_rows)
     layers = [layer for layer in word_layers(gold) if raw or layer.kind != "sentences"]
     texts, firsts = raw_texts(gold) if raw else ([], None)
+    results = [
+        run.on_tokens(parts, gold) if firsts is None else run.on_texts(texts, firsts, gold)
+        for run in runs
+    ]
+    if raw or any(given.has(WORDS) for given in results):
+        gold, results = split_words(gold), list(map(split_words, results))
     evaluations = []
-    for name, run in zip(pipelines, runs):
-        given = run.on_tokens(parts, gold) if firsts is None else run.on_texts(texts, firsts, gold)
+    for name, run, given in zip(pipelines, runs, results):
         alignment = Alignment(gold, given, firsts)
         found = [alignment.outcomes(layer) for layer in layers if covered(given, layer).any()]
         tasks = {task.key: task for task in (*found, *run.verdicts.outcomes()) if task}

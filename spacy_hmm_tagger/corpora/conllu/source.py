@@ -51,6 +51,17 @@ class _Sentence:
         starts = [i for i in range(len(self.words) + 1) if i not in self.joined]
         return [self.words[start:stop] for start, stop in pairwise(starts)]
 
+    def token_rows(self) -> list[_Row]:
+        """Of a sentence that we wrote: its lines as they would be if each token were one word."""
+        if not self.joined:
+            return self.words
+        forms, rows = {str(i + 1): row[FORM] for i, row in self.extras}, []
+        numbers = {row[ID]: str(i) for i, token in enumerate(self.tokens(), 1) for row in token}
+        for first, *_ in self.tokens():
+            rows.append(row := first.copy())
+            row[FORM], row[HEAD] = forms.get(row[ID], row[FORM]), numbers.get(row[HEAD], row[HEAD])
+        return rows
+
     def text(self) -> str:
         places = [*self.extras, *enumerate(self.words)]
         rows = (row for _, row in sorted(places, key=lambda pair: pair[0]))
@@ -77,20 +88,22 @@ def restore(rendered: str, notes: Mapping[Any, Any], implied: bool) -> str:
     """The source's lines with the Doc's annotation; the Doc's own where its tokens have changed."""
     note = notes[CONLLU]
     source = _sentences(split_rows(note["text"], "", 1), set(note["joined"]))
-    ours = _sentences(split_rows(rendered, "", 1), set())
+    rows = split_rows(rendered, "", 1)
+    ours = _sentences(rows, {multiword.start for multiword in rows.multiwords})
     if len(source) != len(ours):
         return rendered
     for old, new in zip(source, ours):
         if not note["is_gold"]:
             _drop_annotation(old)
             _complete_comments(old, new, origin_of(notes).prefix)
-        if _has_tokens(old, [row[FORM] for row in new.words]):
-            _update_tree(old, new.words)
-            _update_words(old, new.words, implied)
+        tokens = new.token_rows()
+        if _has_tokens(old, [row[FORM] for row in tokens]):
+            _update_tree(old, tokens)
+            _update_words(old, new.tokens(), implied)
         else:
             kept = [line for line in old.comments if not _TEXT.match(line)]
             old.comments = [*kept, *filter(_TEXT.match, new.comments)]
-            old.words, old.extras = new.words, []
+            old.words, old.extras = new.words, new.extras
     return "".join(sentence.text() for sentence in source)
 
 
@@ -175,9 +188,11 @@ def _update_tree(sentence: _Sentence, ours: list[_Row]) -> None:
             row[HEAD], row[DEPREL] = ("_", "_") if new[HEAD] == "_" else (first[ID], "dep")
 
 
-def _update_words(sentence: _Sentence, ours: list[_Row], implied: bool) -> None:
-    """Give each word its token's annotation. A later word of a joined token keeps its own."""
-    for (first, *later), new in zip(sentence.tokens(), ours):
+def _update_words(sentence: _Sentence, ours: list[list[_Row]], implied: bool) -> None:
+    """Give each word its annotation. A later word that our token lacks keeps its own."""
+    for (first, *later), (new, *new_later) in zip(sentence.tokens(), ours):
+        for row, own in zip(later, new_later):
+            row[LEMMA:HEAD] = own[LEMMA:HEAD]
         items = [x for x in new[MISC].split("|") if x != "_" and not x.startswith("Space")]
         items = items[1:] if implied else items
         first[LEMMA:HEAD] = new[LEMMA:HEAD]

@@ -8,6 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from ...models.lemmas.gold import CORRECTED
+from ...text.multiword import LATER
 from ...text.spans import CHUNKS_KEY, Phrase
 from ..labels import decode_spans
 from ..origin import CONLLU
@@ -136,7 +137,12 @@ def _split_as_written(
 def _join(gold: Gold, miscs: list[Misc], joined: list[Multiword], depths: list[int]) -> list[Misc]:
     """Make one token of each multiword token. Returns the tokens' `miscs`."""
     is_kept = [True] * len(gold.words)
+    columns = {name: gold.strings[name.upper()] for name in LATER if name.upper() in gold.strings}
+    if "morph" in columns:
+        columns["morph"] = [features or "_" for features in columns["morph"]]
     for start, stop, form, *_ in joined:
+        later = {name: values[start + 1 : stop] for name, values in columns.items()}
+        gold.add_multiword(start, gold.words[start:stop], later)
         is_kept[start + 1 : stop] = [False] * (stop - start - 1)
         gold.words[start] = form
         miscs[start] = miscs[start]._replace(after=miscs[stop - 1].after)
@@ -206,9 +212,9 @@ def _insert_whitespace(gold: Gold, spaces: list[bool], extras: list[str]) -> Non
     for place, extra in zip([*places, n_tokens], extras):
         if extra:
             blanks[place - 1] = extra
-    fillers = {"TAG": "_SP", "POS": "SPACE", "DEP": "dep", "MORPH": ""}
+    fillers = {"TAG": "_SP", "POS": "SPACE", "DEP": "dep"}
     for attr, values in gold.strings.items():
-        filler = blanks.copy() if attr == "LEMMA" else [fillers[attr]] * n_tokens
+        filler = blanks.copy() if attr == "LEMMA" else [fillers.get(attr, "")] * n_tokens
         gold.strings[attr] = spread(values, filler)
     if gold.heads:
         neighbours = [1, *range(n_tokens - 1)]

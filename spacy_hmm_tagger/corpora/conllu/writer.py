@@ -4,8 +4,10 @@ import re
 
 import numpy as np
 
+from ...text.multiword import WORDS, WRITTEN, count_words, later_words, split_words
 from ...text.ragged import range_items
-from ...text.table import Table
+from ...text.strings import Column, annotation_strings, overlaid
+from ...text.table import Annotation, Table
 from ..joining import Cells, Rendered, doc_bounds, encode, join, marking, numerals, only, spell
 from ..labels import NO_SPAN, NOT_ANNOTATED, chunk_labels, entity_labels
 from ..origin import CONLLU, origin_of
@@ -20,10 +22,11 @@ def write(table: Table) -> Rendered:
     """The documents that have words. One that came from CoNLL-U keeps its source's lines."""
     if not len(table.word_rows):
         return Rendered(b"", b"")
-    lines = _lines(table)
+    tokens, table = table, split_words(table)
+    lines = _lines(table, tokens)
     if not any(CONLLU in notes for notes in table.notes):
         return Rendered(b"", lines.data.tobytes())
-    docs = zip(lines.merged(doc_bounds(table)).strings(), table.notes, implied_chunks(table))
+    docs = zip(lines.merged(doc_bounds(table)).strings(), table.notes, implied_chunks(tokens))
     texts = (restore(text, notes, x) if CONLLU in notes else text for text, notes, x in docs)
     return Rendered(b"", encode("".join(texts)))
 
@@ -58,14 +61,24 @@ def _inner_chunk(label: str) -> str:
     return f",{escape_label(label)}"
 
 
-def _lines(table: Table) -> Cells:
-    """Each word's line, with the comments before a sentence and the blank line after it."""
+def _lines(table: Table, tokens: Table) -> Cells:
+    """Each word's line, with any comments and range before it and any blank line after it."""
     n_words, offsets = len(table.word_rows), table.sentences.offsets
     firsts, is_last = offsets[:-1].repeat(np.diff(offsets)), marking(n_words, offsets[1:] - 1)
-    has_gap, spacing = _spacing(table)
+    numbers, (has_gap, spacing) = np.arange(1, n_words + 1) - firsts, _spacing(table)
+    texts, ranges = [spell(table, "text", _one_line)], []
+    if table is not tokens:
+        is_later = later_words(table)[table.word_rows]
+        is_plain = ~is_later & (table.of_words(WORDS).ids == 0)
+        texts = [texts[0].where(is_plain), spell(table, WRITTEN, _one_line)]
+        ranges = [_ranges(tokens, numbers, np.flatnonzero(~is_later))]
+        # The spacing of a multiword token is on its range's line.
+        spacing = [[_within(part, is_plain) for part in item] for item in spacing]
+        table = _with_every_pos(table)
     columns: list[Cells | str] = [
-        _comments(table, has_gap & ~is_last).at(offsets[:-1]),
-        numerals(np.arange(1, n_words + 1) - firsts),
+        _comments(table, [*texts, only(" ", has_gap & ~is_last)]).at(offsets[:-1]),
+        *ranges,
+        numerals(numbers),
         *(spell(table, name, _cell) for name in ("text", "lemma", "pos", "tag")),
     ]
     if table.has("dep"):
@@ -77,7 +90,32 @@ def _lines(table: Table) -> Cells:
     return join([*columns, *_misc(table, spacing), "\n", only("\n", is_last)], n_words)
 
 
-def _comments(table: Table, has_gap: np.ndarray) -> Cells:
+def _within(cells: Cells, is_kept: np.ndarray) -> Cells:
+    assert cells.rows is not None
+    (kept,) = is_kept[cells.rows].nonzero()
+    return cells.take(kept).at(cells.rows[kept])
+
+
+def _with_every_pos(words: Table) -> Table:
+    """X for a later word without a part of speech, since the format wants one for every word."""
+    pos = words.column("pos")
+    if not (pos.ids.any() and (is_missing := later_words(words) & (pos.ids == 0)).any()):
+        return words
+    unknown = Column(annotation_strings("X"), is_missing.astype(np.int32))
+    return words.annotated(Annotation({"pos": overlaid(pos, unknown, is_missing)}))
+
+
+def _ranges(tokens: Table, numbers: np.ndarray, firsts: np.ndarray) -> Cells:
+    """The line of each multiword token, at its first word. firsts: that of each token."""
+    counts, is_filled = tokens.of_words(WORDS).derived(count_words), np.zeros(len(firsts), bool)
+    misc = join(_items(_spacing(tokens)[1], is_filled), len(firsts))
+    (rows,) = (counts > 1).nonzero()
+    starts, form = numbers[firsts[rows]], spell(tokens, "text", _cell).take(rows)
+    ids: list[Cells | str] = [numerals(starts), "-", numerals(starts + counts[rows] - 1)]
+    return join([*ids, form, "\t_" * 7 + "\t", misc.take(rows), "\n"], len(rows)).at(firsts[rows])
+
+
+def _comments(table: Table, texts: list[Cells]) -> Cells:
     """For each sentence, the lines that say where it is from, and its text."""
     offsets, origins = table.sentences.offsets, list(map(origin_of, table.notes))
     ids = [origin.id for origin in origins]
@@ -85,7 +123,7 @@ def _comments(table: Table, has_gap: np.ndarray) -> Cells:
     bounds = offsets.searchsorted(doc_bounds(table))
     docs, sentences = range_items(bounds[:-1], bounds[1:])
     numbers, has_id = sentences - bounds[docs] + 1, np.array(list(map(bool, ids)))[docs]
-    words = join([spell(table, "text", _one_line), only(" ", has_gap)], len(has_gap))
+    words = join(texts, len(table.word_rows))
     columns: list[Cells | str] = [
         Cells.of(marks, docs).where(numbers == 1),
         Cells.of([id and f"# sent_id = {id}-" for id in ids], docs),
@@ -160,6 +198,12 @@ def _misc(table: Table, spacing: list[list[Cells]]) -> list[Cells]:
     if table.has("ent_iob"):
         entities = entity_labels(table)
         items = [[entities.spelt(_entity).where(entities.codes != NOT_ANNOTATED)], *items]
+    return [*parts, *_items(items, is_filled)]
+
+
+def _items(items: list[list[Cells]], is_filled: np.ndarray) -> list[Cells]:
+    """The items with bars between, after what `is_filled` says that each row has already."""
+    parts: list[Cells] = []
     for item in items:
         has_item = marking(len(is_filled), item[0].rows)
         parts += [only("|", has_item & is_filled), *item]

@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
+from ...text.multiword import LATER
 from ...text.spans import Phrase
 from ...text.table import Cats
 from ...text.tagsets import SPACY_POS
@@ -171,6 +172,9 @@ def _gold(
     gold = Gold(words, offsets, spaces)
     gold.spans = {key: phrases(items) for key, items in (spans or {}).items()}
     _read_attributes(gold, tokens)
+    for i, token in enumerate(tokens):
+        if len(token.get("words") or ()) > 1:
+            _read_words(gold, i, token["words"])
     for relation in relations or ():
         subject, obj = phrases([relation["subject"], relation["object"]])
         gold.relations.append((str(relation["label"]), subject, obj))
@@ -192,6 +196,16 @@ def _read_attributes(gold: Gold, tokens: list[dict[str, Any]]) -> None:
     _require(all(map(are_features, set(gold.strings.get("MORPH", [])))))
     if "DEP" in gold.strings:
         gold.heads = [range(len(tokens)).index(token["head"]) for token in tokens]
+
+
+def _read_words(gold: Gold, i: int, words: list[dict[str, Any]]) -> None:
+    texts = [word["text"] for word in words]
+    later = {name: [word.get(name) or "" for word in words[1:]] for name in LATER}
+    _require(all(map(str.strip, texts)) and "\t" not in "".join(chain(texts, *later.values())))
+    _require(set(later["pos"]) <= SPACY_POS | {""} and all(map(are_features, later["morph"])))
+    if "MORPH" in gold.strings:
+        later["morph"] = [features or "_" for features in later["morph"]]
+    gold.add_multiword(i, texts, {name: own for name, own in later.items() if any(own)})
 
 
 def _require(condition: bool) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...text.multiword import LATER, WORDS, first_words, split_words
 from ...text.ragged import range_items
 from ...text.spans import RELATIONS_KEY, Spans
 from ...text.table import Table
@@ -123,7 +124,21 @@ def _tokens(table: Table) -> _Columns:
         if name == "dep" and table.heads is not None:
             heads = numerals(ids + table.heads).where(is_shown)
             columns += [only(', "head": ', is_shown), heads]
-    return [*columns, "}"]
+    return [*columns, *_words(table), "}"]
+
+
+def _words(table: Table) -> _Columns:
+    """The words of each multiword token."""
+    if not table.has(WORDS):
+        return []
+    words, (rows,) = split_words(table), table.column(WORDS).ids.nonzero()
+    starts, ends = first_words(table)[[rows, rows + 1]]
+    parts, columns = range_items(starts, ends)[1], []
+    for opening, name in zip(['{"', *['", "'] * len(LATER)], ["text", *LATER]):
+        values = spell(words, name, _features if name == "morph" else _escaped, parts)
+        columns += [f'{opening}{name}": "', values]
+    arrays = _arrays([*columns, '"}'], np.append(0, np.cumsum(ends - starts)))
+    return [Cells.of(f', "words": {array}' for array in arrays).at(rows)]
 
 
 def _spans(table: Table, spans: Spans) -> _Columns:

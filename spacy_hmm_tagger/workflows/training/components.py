@@ -5,22 +5,27 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.language import Language
 
 from ...analysis.scores import score
 from ...errors import InputError
 from ...grammar.word_order import grammar_for
+from ...pipeline.expander import Expander
 from ...pipeline.tagger import Tagger
 from ...registry.rows import FACTORIES, TASK_OF
 from ...registry.short_names import full_name
-from ...tasks import CATEGORIES, SENTENCES, TASKS, Task
+from ...tasks import CATEGORIES, LEMMAS, MORPHOLOGY, MULTIWORD, SENTENCES, TAGS, TASKS, Task
 from ...text.layers import annotated_docs, has_examples
+from ...text.multiword import WORDS
 from ...text.reshaping import first_documents
 from ...text.table import Table
 from ..gold import not_annotated
 
 _SENTENCIZER = "sentencizer"
 _WORD_ORDER_SAMPLE = 50_000
+# Where a smaller share of the tokens has several words, those do not pay for an expander.
+_LEAST_MULTIWORD = 0.001
 
 Note = Callable[[str], None]
 """Takes a sentence that tells the user of a choice made for them."""
@@ -41,6 +46,7 @@ def fit_components(
     factories: Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
     label_groups: Sequence[Sequence[str]] = (),
+    full: bool = False,
     note: Note = lambda _: None,
 ) -> Language:
     """Add trained components to a blank pipeline, and a sentencizer if none finds sentences.
@@ -48,8 +54,12 @@ def fit_components(
     factories: by default, those that the table can teach.
     settings: values by "NAME.KEY", as in {"hmm_tagger.model.ngram": 2}.
     label_groups: each adds a classifier, named after its labels.
+    full: prefer accuracy to speed, in the factories that are not given.
     """
-    chosen = _completed(factories, table, note) if factories else default_factories(table)
+    if factories:
+        chosen = _completed(factories, table, note, full)
+    else:
+        chosen = default_factories(table, accurate=full)
     plans = _plans(chosen, label_groups)
     for key, value in (settings or {}).items():
         _apply_setting(plans, key, value)
@@ -112,16 +122,18 @@ def default_factories(
         raise not_annotated(corpus, "learn from")
     # A tagged corpus's genres are no reason for a classifier that nobody asked for.
     taught = [task for task in taught if task is not CATEGORIES] or taught
+    if np.count_nonzero(table.column(WORDS).ids) < _LEAST_MULTIWORD * len(table):
+        taught = [task for task in taught if task is not MULTIWORD] or taught
     factories = []
     for task in TASKS:
         if task in taught:
-            factories.append(task.accurate if accurate and task.accurate else task.factory)
+            factories.append(task.best(accurate))
         elif rules and task.untrained and any(map(table.has, task.reads)):
             factories.append(task.untrained)
     return factories
 
 
-def _completed(factories: Sequence[str], table: Table, note: Note) -> list[str]:
+def _completed(factories: Sequence[str], table: Table, note: Note, accurate: bool) -> list[str]:
     """The user's components in working order, with those that they need on raw text."""
     check_factories(factories)
     chosen = [factory for factory in dict.fromkeys(factories) if factory != _SENTENCIZER]
@@ -129,11 +141,9 @@ def _completed(factories: Sequence[str], table: Table, note: Note) -> list[str]:
     read = {column for task in tasks for column in task.reads}
     for task in taught_tasks(table):
         if task not in tasks and (own := [layer for layer in task.writes if layer.key in read]):
-            lacking = own[0].title.lower()
-            note(
-                f"Added {task.factory}, since raw text comes without the {lacking} of this corpus."
-            )
-            chosen.append(task.factory)
+            lacking, factory = own[0].title.lower(), task.best(accurate)
+            note(f"Added {factory}, since raw text comes without the {lacking} of this corpus.")
+            chosen.append(factory)
     return sorted(chosen, key=_place)
 
 
@@ -146,6 +156,9 @@ def _place(factory: str) -> int:
 
 def _plans(factories: list[str], label_groups: Sequence[Sequence[str]]) -> list[_Plan]:
     plans = [_Plan(f, (f in TASK_OF and TASK_OF[f].component) or f, {}) for f in factories]
+    for plan in plans if MULTIWORD.factory in factories else ():
+        if TASK_OF.get(plan.factory) in (TAGS, MORPHOLOGY, LEMMAS):
+            plan.config["expanded"] = True
     if not label_groups:
         return plans
     classifiers = [factory for factory in factories if TASK_OF.get(factory) is CATEGORIES]
@@ -197,7 +210,7 @@ def _suit_grammar(nlp: Language, plan: _Plan, table: Table, note: Note, *, requi
     # What the tagger says, since the corpus may have no UPOS itself.
     sample = first_documents(table, _WORD_ORDER_SAMPLE).unannotated()
     for _, component in nlp.pipeline:
-        if isinstance(component, Tagger):
+        if isinstance(component, Expander | Tagger):
             sample = sample.annotated(component.annotate(sample))
     if sample.has("pos"):
         grammar = grammar_for(sample, nlp.vocab.lang)

@@ -13,7 +13,7 @@ from ...pipeline.classifier import TextClassifier
 from ...text.layers import annotated_docs
 from ...text.table import Table
 from ..gold import read_gold
-from .components import Note, check_factories, default_factories, fit_components, held_out_scores
+from .components import Note, check_factories, fit_components, held_out_scores
 from .saving import check_destination, save_pipeline
 from .splitting import hold_out
 from .tokenizers import blank_pipeline, choose_tokenizer, token_agreement
@@ -61,10 +61,14 @@ def train(
     if holdout is not None:
         table, held = hold_out(table, holdout)
     token_f = choose_tokenizer(nlp, table, note) if annotated_docs(table).any() else None
-    if full and not components:
-        components = default_factories(table, corpus, accurate=True)
     fit_components(
-        nlp, table, factories=components, settings=settings, label_groups=label_groups, note=note
+        nlp,
+        table,
+        factories=components,
+        settings=settings,
+        label_groups=label_groups,
+        full=full,
+        note=note,
     )
     # Before scoring, so that a bad dev corpus cannot cost the user a long training.
     save_pipeline(nlp, Path(output))

@@ -1,0 +1,46 @@
+"""What lets a component annotate the words of multiword tokens."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..bridge.reading import read_corpus
+from ..errors import check_flag
+from ..models.base import Learnt
+from ..text.multiword import WORDS, folded, split_words, words_table
+from ..text.table import Annotation, Table
+from .base import LearningComponent
+
+
+class WordAnnotator(LearningComponent[Learnt]):
+    """Gives tags, lemmas or features. Subclasses write `annotate_words`.
+
+    expanded: whether it learns from and annotates the words that an expander finds in tokens.
+    """
+
+    def __init__(self, *arguments: Any, expanded: bool, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        check_flag("expanded", expanded)
+        self._also_reads = (WORDS,) if expanded else ()
+
+    def annotate_words(self, table: Table) -> Annotation:
+        """The columns for a table that `as_seen` gave."""
+        raise NotImplementedError
+
+    def as_seen(self, table: Table) -> Table:
+        return words_table(table, ("space", *self.reads)) if self._also_reads else table
+
+    def read(self, docs: Sequence[Doc]) -> Table:
+        return self._reader.read(docs, (*self.reads, *self._also_reads))
+
+    def annotate(self, table: Table) -> Annotation:
+        annotation = self.annotate_words(self.as_seen(table))
+        return Annotation(folded(table, annotation.columns)) if self._also_reads else annotation
+
+    def _read_gold(self, docs: Iterable[Any]) -> Table:
+        columns = (*self.learns_from, *self._also_reads)
+        return read_corpus(docs, columns, note_keys=self.learns_from_notes)
+
+    def _as_taught(self, table: Table) -> Table:
+        return split_words(table) if self._also_reads else table
