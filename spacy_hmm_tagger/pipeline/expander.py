@@ -20,11 +20,9 @@ class Expander(LearningComponent[ExpansionModel]):
     learns_from = (*LATER, *WORD_COLUMNS)
 
     def _learn(self, table: Table) -> ExpansionModel:
-        if not table.has(WORDS):
+        if not len(table.word_rows):
             raise InputError(
-                f"'{self.name}' found no multiword tokens to learn from. Give it the Docs of a "
-                "CoNLL-U file that has range lines, such as 1-2, for tokens that the tokenizer "
-                "leaves whole."
+                f"'{self.name}' has nothing to learn from. Give it the Docs of a CoNLL-U file."
             )
         return self.trainer.fit(table)
 

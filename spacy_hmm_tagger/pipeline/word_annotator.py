@@ -22,25 +22,25 @@ class WordAnnotator(LearningComponent[Learnt]):
     def __init__(self, *arguments: Any, expanded: bool, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         check_flag("expanded", expanded)
-        self._also_reads = (WORDS,) if expanded else ()
+        self.expanded = expanded
 
     def annotate_words(self, table: Table) -> Annotation:
         """The columns for a table that `as_seen` gave."""
         raise NotImplementedError
 
     def as_seen(self, table: Table) -> Table:
-        return words_table(table, ("space", *self.reads)) if self._also_reads else table
+        return words_table(table, ("space", *self.reads)) if self.expanded else table
 
     def read(self, docs: Sequence[Doc]) -> Table:
-        return self._reader.read(docs, (*self.reads, *self._also_reads))
+        return self._reader.read(docs, (*self.reads, WORDS) if self.expanded else self.reads)
 
     def annotate(self, table: Table) -> Annotation:
         annotation = self.annotate_words(self.as_seen(table))
-        return Annotation(folded(table, annotation.columns)) if self._also_reads else annotation
+        return Annotation(folded(table, annotation.columns)) if self.expanded else annotation
 
     def _read_gold(self, docs: Iterable[Any]) -> Table:
-        columns = (*self.learns_from, *self._also_reads)
+        columns = (*self.learns_from, WORDS) if self.expanded else self.learns_from
         return read_corpus(docs, columns, note_keys=self.learns_from_notes)
 
     def _as_taught(self, table: Table) -> Table:
-        return split_words(table) if self._also_reads else table
+        return split_words(table) if self.expanded else table

@@ -142,10 +142,10 @@ def test_edits_spell_the_words(token, words):
     assert "".join(edit.replace(KEEP, x) for edit, x in zip(edits_of(token, words), token)) == words
 
 
-def test_a_corpus_without_them_is_refused():
+def test_a_corpus_without_them_teaches_that_there_are_none():
     nlp = spacy.blank("it")
-    with pytest.raises(InputError, match="no multiword tokens"):
-        nlp.add_pipe("multiword_expander").fit([nlp.make_doc("la")])
+    nlp.add_pipe("multiword_expander").fit([nlp.make_doc("la casa")])
+    assert texts(nlp("della")[0]) == ["della"]
 
 
 def test_it_explains_itself(italian):

@@ -149,7 +149,7 @@ class WordExpansion(Trainer[ExpansionModel]):
         check_range("seed", self.seed, 0, 2**32 - 1, whole=True)
 
     def fit(self, table: Table) -> ExpansionModel:
-        """Learn from a table that has multiword tokens."""
+        """Learn from a table. One without multiword tokens teaches that there are none."""
         tokens, gold = table.text.take(table.word_rows), table.of_words(WORDS)
         uses: dict[str, Counter[str]] = defaultdict(Counter)
         for (token, words), count in _commonest(tokens, gold):
