@@ -1,4 +1,4 @@
-"""Features of tagged words, which may look as far as the last noun or the next verb.
+"""Features of tagged words, which may look as far as the last noun or verb.
 
 A template reads as those of `templates`, with the name of a place where they have an offset.
 """
@@ -23,13 +23,12 @@ _AFFIXES = {
 _KINDS = {UPPER: "X", LOWER: "x", DIGIT: "d", HYPHEN: "-", DOT: "."}
 _ATTRIBUTES = {"pos": -1, "tag": -2} | {name: i for i, name in enumerate([*_AFFIXES, "kinds"])}
 
-_ANY, _NOUN, _VERB, _ADPOSITION, _NO_MODIFIER = (1 << bit for bit in range(5))
+_ANY, _NOUN, _VERB, _NO_MODIFIER = (1 << bit for bit in range(4))
 _ROLES = {
     **dict.fromkeys(["NOUN", "PROPN"], _NOUN),
     **dict.fromkeys(["DET", "ADJ", "NUM"], 0),
     **dict.fromkeys(["VERB", "AUX"], _VERB | _NO_MODIFIER),
     "PRON": _NOUN | _NO_MODIFIER,
-    "ADP": _ADPOSITION | _NO_MODIFIER,
 }
 # Each place is the first word with some role, in one direction from another place.
 _PLACES = {
@@ -37,15 +36,10 @@ _PLACES = {
     "-1": ("", -1, _ANY),
     "-2": ("-1", -1, _ANY),
     "+1": ("", 1, _ANY),
-    "+2": ("+1", 1, _ANY),
-    "opener": ("", -1, _NO_MODIFIER),
+    "opener": ("", -1, _NO_MODIFIER),  # the word before a noun phrase, such as a preposition
     "-verb": ("", -1, _VERB),
-    "+verb": ("", 1, _VERB),
     "-noun": ("", -1, _NOUN),
-    "+noun": ("", 1, _NOUN),
-    "-noun-noun": ("-noun", -1, _NOUN),
     "-noun-opener": ("-noun", -1, _NO_MODIFIER),
-    "-noun-opener-noun": ("-noun-opener", -1, _NOUN),
     "-verb-noun": ("-verb", -1, _NOUN),
 }
 

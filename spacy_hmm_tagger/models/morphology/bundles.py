@@ -12,7 +12,7 @@ from ...text.strings import Column
 
 NO_FEATURES = "_"
 _MAX_FEATURES = 250  # rarer ones count only as part of their bundles
-_MAX_CANDIDATES = 10
+_MAX_CANDIDATES = 6
 _NO_GOLD, _NO_GRADIENT = np.empty(0, np.int32), np.empty((0, 0), np.float32)
 
 

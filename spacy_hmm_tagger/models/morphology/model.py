@@ -14,7 +14,7 @@ from ..base import Model
 from ..linear.feature_weights import FeatureWeights
 from .bundles import Bundles, Shortlists
 
-MARGIN = 4.5
+MARGIN = 3.5
 """The nats by which a bundle may trail the best, by the word alone, and still be considered."""
 _WORDS_AT_ONCE = 1000  # bounds the memory that scoring takes
 
@@ -62,6 +62,7 @@ class MorphologyModel(Model):
     ) -> None:
         self.bundles, self.own, self.context = bundles, own, context
         self.links, self.clues = links, clues
+        self._has_links = links.any()
         self._forget()
 
     def _forget(self) -> None:
@@ -92,13 +93,15 @@ class MorphologyModel(Model):
         numbers = self._list(words, pos)
         best, second = self._lists.bundles[:, 0][numbers], self._lists.bundles[:, 1][numbers]
         has_choice = second >= 0
-        is_linked = has_choice.copy()
-        is_linked[1:] |= has_choice[:-1]
+        is_linked = np.zeros(len(best), bool)
+        if self._has_links:
+            is_linked[1:] = has_choice[1:] | has_choice[:-1]
         is_linked[words.offsets[:-1]] = False
         is_near = is_linked | has_choice
         is_near[:-1] |= is_linked[1:]
         near = is_near.nonzero()[0]
-        lists = Shortlists(*(array.take(numbers[near], axis=0) for array in self._lists))
+        rows = numbers.take(near)
+        lists = Shortlists(*(array.take(rows, axis=0) for array in self._lists))
         context = self.context.weights.scores(self.context.rows(words, has_choice.nonzero()[0]))
         pairs = self.bundles.pairs(pos[near], is_linked[near])
         return best, near, lists.bundles, self.bundles.chain(lists, context, pairs, self.links)

@@ -6,7 +6,7 @@ from heapq import nlargest
 import numpy as np
 
 from ... import kernels
-from ...errors import InputError, check_range
+from ...errors import InputError, check_flag, check_range
 from ...features.places import PlaceTemplates, TaggedWords
 from ...progress import track
 from ...serialize import Saved
@@ -17,7 +17,7 @@ from ..base import Trainer
 from ..linear.feature_weights import FeatureWeights
 from ..linear.weights import Weights
 from .bundles import NO_FEATURES, Bundles
-from .model import MARGIN, Evidence, MorphologyModel
+from .model import Evidence, MorphologyModel
 
 OWN = [
     *"pos tag lower suffix1 suffix2 suffix3 suffix4".split(),
@@ -25,25 +25,17 @@ OWN = [
     *(f"pos prefix{n}" for n in range(1, 5)),
     *("pos lower", "tag lower", "tag suffix2", "pos kinds"),
 ]
+# Each of these costs a look-up for every word that has a choice.
 CONTEXT = [
     *(f"pos lower[{place}]" for place in "-2 -1 +1 opener -noun -verb".split()),
-    *(f"pos suffix2[{place}]" for place in "-1 +1 -noun +noun +verb".split()),
-    "pos[-1] pos pos[+1]",
-    "pos pos[+1] pos[+2]",
-    "pos[-2] pos[-1] pos",
-    "lower pos[-1]",
-    "lower pos[+1]",
-    "tag[-1] tag",
-    "tag tag[+1]",
-    "tag tag[-verb]",
-    "pos tag[-noun] tag[-noun-opener]",
-    "pos tag[-noun-opener] tag[-noun-opener-noun]",
-    "pos tag[-noun] tag[-noun-noun]",
-    "pos[-1] pos lower[-verb-noun]",
+    *("pos suffix2[-1]", "pos suffix2[+1]", "tag[-1] tag", "lower pos[+1]"),
+    *("pos[-1] pos pos[+1]", "pos[-2] pos[-1] pos", "pos pos[-1] pos[-noun] pos[-verb]"),
+    *("pos tag[-noun] tag[-noun-opener]", "pos pos[-1] lower[-verb-noun]"),
 ]
 
 _MAX_BUNDLES = 60_000  # saved weights number their outputs in 16 bits
 _MAX_CONTEXT_CELLS = 16_000_000
+_MARGIN = 6.5  # wider than in use, so that near rivals are learnt too
 _BATCH_WORDS = 200
 _TAG_DROPOUT = 0.3  # so that the model also serves after a tagger that has other tags, or none
 _SLICE_WORDS = 50_000
@@ -57,11 +49,13 @@ _DAMPING = 1.0  # AdaGrad's squared gradients start from this
 class MorphCRF(Trainer[MorphologyModel]):
     """Maximises the probability of each bundle by its word alone, and in its sentence, by AdaGrad.
 
+    agreement: whether neighbours' features count. Without it the model is quicker.
     epochs: None makes 4 passes over a large corpus, and up to 12 over a small one.
     dropout: the share of each word's features that each pass leaves out.
     prune: smaller weights are dropped.
     """
 
+    agreement: bool = True
     epochs: int | None = None
     learning_rate: float = 0.3
     dropout: float = 0.3
@@ -69,6 +63,7 @@ class MorphCRF(Trainer[MorphologyModel]):
     seed: int = 0
 
     def __post_init__(self) -> None:
+        check_flag("agreement", self.agreement)
         if self.epochs is not None:
             check_range("epochs", self.epochs, 1, 10_000, whole=True)
         check_range("learning_rate", self.learning_rate, 1e-6, 1)
@@ -96,7 +91,10 @@ class MorphCRF(Trainer[MorphologyModel]):
         is_linked = (np.diff(known, prepend=-2) == 1) & ~np.isin(known, words.offsets)
         is_linked[::_BATCH_WORDS] = False  # or text without sentences would be one batch
         descent = _Descent(bundles, words, known, gold, self)
-        pairs, offsets = bundles.pairs(pos, is_linked), np.append((~is_linked).nonzero(), len(gold))
+        pairs, offsets = (
+            bundles.pairs(pos, is_linked & bool(self.agreement)),
+            np.append((~is_linked).nonzero(), len(gold)),
+        )
 
         random = np.random.default_rng(self.seed)
         epochs = self.epochs or min(max(1_000_000 // len(gold), 4), 12)
@@ -228,13 +226,13 @@ class _Descent:
     ) -> None:
         bundles, untagged = self._bundles, random.random(len(at)) < _TAG_DROPOUT
         own_rows = self.own.sample(at, untagged, random)
-        lists = bundles.shortlist(self.own.weights.scores(own_rows), pos, MARGIN + 2)
+        lists = bundles.shortlist(self.own.weights.scores(own_rows), pos, _MARGIN)
         listed, scores = lists
         # A right bundle that is missing takes the last place, with the lowest score.
         missed = (listed != gold[:, None]).all(axis=1).nonzero()[0]
         places = (listed[missed, :-1] >= 0).sum(axis=1)
         listed[missed, places] = gold[missed]
-        scores[missed, places] = np.maximum(scores[missed, places], -MARGIN - 2)
+        scores[missed, places] = np.maximum(scores[missed, places], -_MARGIN)
 
         choices = (listed[:, 1] >= 0).nonzero()[0]
         rows = self.context.sample(at[choices], untagged[choices], random)
