@@ -179,6 +179,24 @@ def test_explanations(nlp, morphologizer):
     assert "the neighbours' features +" in given[1][-1]
 
 
+@pytest.mark.parametrize("tagger", ["hmm_tagger", "crf_tagger"])
+def test_the_bundled_model(tagger):
+    nlp = spacy.blank("en")
+    for factory in tagger, "crf_morphologizer":
+        nlp.add_pipe(factory, config={"pretrained": "en"})
+    for text, word, feature in [
+        ("The dogs ran.", 2, "Number=Plur"),
+        ("The dog ran.", 2, "Number=Sing"),
+        ("I never saw it.", 2, "Person=1"),
+        ("I never saw it.", 3, "Case=Acc"),
+        ("It was written in May.", 0, "Case=Nom"),
+        ("It was written in May.", 2, "Voice=Pass"),
+        ("Please close the door.", 1, "Mood=Imp"),
+        ("We will close the door.", 2, "VerbForm=Inf"),
+    ]:
+        assert feature in nlp(text)[word].morph, text
+
+
 def test_accuracy_on_turkish(data):
     nlp = spacy.blank("tr")
     train, dev = (

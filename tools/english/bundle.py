@@ -13,12 +13,14 @@ from typing import Any
 from spacy_hmm_tagger.models.pretrained import write_bundled
 
 from .corpus import make_corpus
+from .morphology import train_morphologizer
 from .sentences import train_senter
 from .tagger_hmm import train_hmm
 
 TRAINERS: dict[str, Callable[[Path], Any]] = {
     "hmm_tagger": train_hmm,
     "learnt_senter": train_senter,
+    "crf_morphologizer": train_morphologizer,
 }
 """Each takes the folder of the training corpus, and returns a fitted component."""
 
