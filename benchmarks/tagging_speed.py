@@ -21,6 +21,7 @@ from nltk.tag.tnt import TnT
 from rustling.hmm import HiddenMarkovModel
 
 from spacy_hmm_tagger import load
+from spacy_hmm_tagger.text.sentences import Sentences
 
 SENTENCE = "The old ferry left a wake."
 
@@ -48,9 +49,12 @@ def tagging(train, test):
     penn, upos = (rustling(column(train, 0), column(train, index)) for index in (1, 2))
     tagger = ours().get_pipe("hmm_tagger")
     tens, ones = as_docs(test, tagger.vocab, 10), as_docs(test, tagger.vocab, 1)
+    # A model of its own, since a model remembers the words of one source at a time.
+    model, sentences = ours().get_pipe("hmm_tagger").learnt, Sentences.of(words)
     works = {
         "rustling HMM on lists, UPOS": lambda: upos.predict(words),
         "rustling HMM on lists, Penn": lambda: penn.predict(words),
+        "The HMM on the table, without Docs": lambda: model.predict(sentences),
         "`hmm_tagger`, ten-sentence Docs": lambda: list(tagger.pipe(tens)),
         "`hmm_tagger`, one-sentence Docs": lambda: list(tagger.pipe(ones)),
     }

@@ -13,6 +13,7 @@ from typing import Any
 from spacy_hmm_tagger.models.pretrained import write_bundled
 
 from .corpus import make_corpus
+from .crfs import train_crf_chunker, train_crf_ner, train_crf_tagger
 from .morphology import train_morphologizer
 from .sentences import train_senter
 from .tagger_hmm import train_hmm
@@ -21,6 +22,9 @@ TRAINERS: dict[str, Callable[[Path], Any]] = {
     "hmm_tagger": train_hmm,
     "learnt_senter": train_senter,
     "crf_morphologizer": train_morphologizer,
+    "crf_tagger": train_crf_tagger,
+    "crf_chunker": train_crf_chunker,
+    "crf_ner": train_crf_ner,
 }
 """Each takes the folder of the training corpus, and returns a fitted component."""
 
