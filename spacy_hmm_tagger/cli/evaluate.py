@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def command(
     models: Annotated[
         list[str],
-        Argument(metavar="MODEL...", help="Any spaCy pipeline, or en; several to compare them."),
+        Argument(metavar="MODEL...", help="Any spaCy pipeline, en or en_full; several to compare."),
     ],
     corpus: Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)],
     raw: Annotated[

@@ -13,7 +13,7 @@ from .printing import AsJson, Top, print_grids, print_json
 
 @reads_corpus
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="A pipeline's folder or name, or en.")],
+    model: Annotated[str, Argument(metavar="MODEL", help="A folder, a package, en or en_full.")],
     text: Annotated[
         str | None, Argument(metavar="[TEXT]", help="A few sentences, or - for standard input.")
     ] = None,

@@ -14,7 +14,7 @@ def command(
         list[str] | None,
         Argument(
             metavar="[MODEL]...",
-            help="Pipelines' folders or packages, or 'en'. By default, the bundled HMM and CRF.",
+            help="Pipelines' folders or packages. By default, en and en_full.",
         ),
     ] = None,
     port: Annotated[int, Option(metavar="N", help="The port; 0 picks a free one.")] = 8000,

@@ -16,7 +16,7 @@ from .options import CORPUS_HELP, Jobs, OutputFormat, Reading, reads_corpus
 def command(
     source: Annotated[str, Argument(metavar="INPUT", help=CORPUS_HELP)] = "-",
     model: Annotated[
-        str | None, Option(metavar="DIR", help="Any spaCy pipeline; else the bundled English.")
+        str | None, Option(metavar="NAME", help="Any spaCy pipeline, en_full, or by default en.")
     ] = None,
     to: OutputFormat = None,
     output: Annotated[

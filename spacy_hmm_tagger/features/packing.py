@@ -15,7 +15,7 @@ def unpack(saved: Saved, name: str, dtype: type, length: int | None, limit: int)
     """Read what `pack` made, as an unsigned `dtype`. Each number must be under `limit`."""
     rows = saved.array(name, np.uint8, None, length)
     saved.require(len(rows) <= np.dtype(dtype).itemsize, f"its field '{name}' is too wide")
-    numbers = np.zeros(rows.shape[1], dtype)
+    numbers: np.ndarray = np.zeros(rows.shape[1], dtype)
     for row in rows[::-1]:
         numbers <<= 8
         numbers |= row

@@ -1,12 +1,10 @@
-"""From the columns of `Doc.to_array` to numbered words in sentences."""
+"""Numbers 64-bit keys, and picks the form of each word that its sentence's case calls for."""
 
 import numpy as np
 from numpy import uint64 as index
 
 from .jit import kernel, prefetch
 
-# What a token means for sentence breaks; `features.sentences.token_kinds` assigns these.
-SPACE, LINE_BREAK, BLANK_LINE, WORD, BULLET, FULL_STOP, CLOSER = range(7)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # spaCy's symbols have small consecutive ids
 
 
@@ -55,59 +53,6 @@ def intern(
             size += 1
         ids[t] = slots[slot]
     return size
-
-
-@kernel
-def split_sentences(
-    columns: np.ndarray,
-    doc_offsets: np.ndarray,
-    kinds: np.ndarray,
-    at_blank_lines: bool,
-    ids: np.ndarray,
-    positions: np.ndarray,
-    offsets: np.ndarray,
-) -> tuple[int, int]:
-    """Drop whitespace tokens, and group the words into sentences, none of them empty.
-
-    columns: uint64 (n_tokens, n_columns), with SENT_START second.
-    doc_offsets: int64 (n_docs + 1,).
-    kinds: uint8, by word id.
-    at_blank_lines: break at a blank line even inside a Doc's own sentence, and at a list item.
-    ids: int32 (n_tokens,); the words' ids move to its front.
-    positions: int64 (n_tokens,); receives each word's token index.
-    offsets: int64 (n_tokens + 1,); receives the sentences' bounds, in words.
-    Returns the numbers of words and of sentences.
-    """
-    n_words = n_sentences = 0
-    for d in range(len(doc_offsets) - 1):
-        start, stop = doc_offsets[d], doc_offsets[d + 1]
-        has_own = False
-        for t in range(start + 1, stop):
-            if columns[t, 1] != np.uint64(0):
-                has_own = True
-                break
-        is_first, after_stop, starts_line = True, False, False
-        for t in range(start, stop):
-            kind = kinds[ids[t]]
-            if columns[t, 1] == np.uint64(1):
-                is_first = True
-            if kind == BLANK_LINE and (at_blank_lines or not has_own):
-                is_first = True
-            if kind == BULLET and starts_line and at_blank_lines:
-                is_first = True
-            starts_line = kind == LINE_BREAK
-            if kind < WORD:
-                continue
-            if is_first or (after_stop and kind < FULL_STOP and not has_own):
-                offsets[n_sentences] = n_words
-                n_sentences += 1
-                is_first = after_stop = False
-            after_stop = after_stop or kind == FULL_STOP
-            ids[n_words] = ids[t]
-            positions[n_words] = t
-            n_words += 1
-    offsets[n_sentences] = n_words
-    return n_words, n_sentences
 
 
 @kernel

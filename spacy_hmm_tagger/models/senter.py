@@ -179,10 +179,10 @@ class GapClassifier(Trainer[GapModel]):
         # The lexicon tells a word's usual case from its uses inside sentences.
         offsets = np.append(np.flatnonzero((gold > 0) | (text.ruled == 1)), len(gold))
         sentences = Sentences(words.words, words.ids, offsets)
-        lexicon, *held_out = learn_lexicon(sentences, classes.ids, classes.strings)
+        lexicon, entries, entry_of_word = learn_lexicon(sentences, classes.ids, classes.strings)
         extractor = Extractor(parse_templates(self.features or FEATURES), lexicon)
         index, rows, first = KeyIndex(), [], 0
-        for keys in extractor.training_keys(words, *held_out):
+        for keys in extractor.training_keys(words, entries, entry_of_word):
             rows.append(index.add(keys[is_gap[first : first + len(keys)]]))
             first += len(keys)
         signs = gold[is_gap].astype(np.float64)

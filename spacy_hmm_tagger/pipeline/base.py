@@ -29,7 +29,7 @@ from ..text.reshaping import compact
 from ..text.strings import Column, overlaid
 from ..text.table import Annotation, Table
 
-Scorer = Callable[..., dict[str, Any]]
+ScoreExamples = Callable[..., dict[str, Any]]
 Self = TypeVar("Self", bound="Learner")
 _SUPPLIERS = {"tag": "tagger", "pos": "tagger", "lemma": "lemmatizer"}
 
@@ -58,7 +58,7 @@ class _Locked:
 class Component(_Locked, Pipe):
     """A component that annotates Docs in batches. Subclasses write `annotate_docs`."""
 
-    def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
+    def __init__(self, vocab: Vocab, name: str, *, scorer: ScoreExamples | None = None) -> None:
         self.vocab = vocab
         self.name = name
         self.scorer = scorer
@@ -103,7 +103,7 @@ class TableComponent(Component):
     reads_spans: Sequence[str] = ()
     has_probabilities = False
 
-    def __init__(self, vocab: Vocab, name: str, *, scorer: Scorer | None = None) -> None:
+    def __init__(self, vocab: Vocab, name: str, *, scorer: ScoreExamples | None = None) -> None:
         super().__init__(vocab, name, scorer=scorer)
         self._reader, self._writer = shared_reader(vocab), DocWriter()
 
@@ -298,7 +298,7 @@ class LearningComponent(Learner[Learnt], TableComponent):
         trainer: Trainer[Learnt],
         *,
         pretrained: str | None = None,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         TableComponent.__init__(self, vocab, name, scorer=scorer)
         Learner.__init__(self, name, trainer, pretrained)

@@ -16,7 +16,7 @@ from ..models.classifiers.trainer import TextTrainer
 from ..models.explaining.doubts import Doubt
 from ..models.tagging import Detail
 from ..text.table import Annotation, Cats, Table
-from .base import LearningComponent, Scorer
+from .base import LearningComponent, ScoreExamples
 
 
 class TextClassifier(LearningComponent[TextModel]):
@@ -35,7 +35,7 @@ class TextClassifier(LearningComponent[TextModel]):
         trainer: TextTrainer,
         *,
         labels: Sequence[str] | None = None,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(vocab, name, trainer, scorer=scorer)
         if isinstance(labels, str) or not all(isinstance(label, str) for label in labels or ()):

@@ -10,7 +10,7 @@ from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from ..models.tagging import Detail
 from ..text.combinations import PerCombination
 from ..text.table import Annotation, Table
-from .base import Scorer, keeping_existing
+from .base import ScoreExamples, keeping_existing
 from .word_annotator import WordAnnotator
 
 
@@ -33,7 +33,7 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
         pretrained: str | None = None,
         overwrite: bool = True,
         expanded: bool = False,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(
             vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer

@@ -11,7 +11,7 @@ from ..models.morphology.trainer import MorphCRF
 from ..models.tagging import Detail
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
-from .base import Scorer, keeping_existing
+from .base import ScoreExamples, keeping_existing
 from .word_annotator import WordAnnotator
 
 
@@ -33,7 +33,7 @@ class Morphologizer(WordAnnotator[MorphologyModel]):
         pretrained: str | None = None,
         overwrite: bool = True,
         expanded: bool = False,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(
             vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer

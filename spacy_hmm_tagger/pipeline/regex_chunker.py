@@ -17,7 +17,7 @@ from ..models.tagging import Detail
 from ..text.spans import Phrase
 from ..text.table import Annotation, Table
 from ..text.tagsets import UPOS
-from .base import Scorer, TableComponent
+from .base import ScoreExamples, TableComponent
 from .chunker import ChunkOutput
 
 
@@ -40,7 +40,7 @@ class RegexChunker(TableComponent):
         spans_key: str = "chunks",
         noun_chunks: bool = True,
         head: str | None = None,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(vocab, name, scorer=scorer)
         usual = builtin_name(vocab.lang)

@@ -13,7 +13,7 @@ from ..models.senter import GapClassifier, GapModel
 from ..models.tagging import Detail
 from ..text.sentences import YES
 from ..text.table import Annotation, Table, sentence_starts
-from .base import LearningComponent, Scorer, keeping_existing
+from .base import LearningComponent, ScoreExamples, keeping_existing
 
 
 class Senter(LearningComponent[GapModel]):
@@ -34,7 +34,7 @@ class Senter(LearningComponent[GapModel]):
         *,
         pretrained: str | None = None,
         overwrite: bool = False,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
         check_flag("overwrite", overwrite)

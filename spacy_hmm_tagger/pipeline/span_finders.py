@@ -16,7 +16,7 @@ from ..text.sentences import Sentences
 from ..text.spans import INSIDE, Spans, entity_columns
 from ..text.strings import Column, Strings, overlaid
 from ..text.table import Annotation, Table
-from .base import LearningComponent, Scorer
+from .base import LearningComponent, ScoreExamples
 from .chunker import ChunkOutput
 
 _TAGS = ("tag", "pos")
@@ -99,7 +99,7 @@ class LearntChunker(SpanFinder):
         pretrained: str | None = None,
         spans_key: str = "chunks",
         noun_chunks: bool = True,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(vocab, name, trainer, pretrained=pretrained, scorer=scorer)
         self.spans_key = spans_key

@@ -21,7 +21,7 @@ from ..text.multiword import first_words
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
 from ..text.tagsets import check_pos
-from .base import Scorer, keeping_existing
+from .base import ScoreExamples, keeping_existing
 from .word_annotator import WordAnnotator
 
 SPACE_LABEL: Label = ("_SP", "SPACE")
@@ -58,7 +58,7 @@ class Tagger(WordAnnotator[TagModel]):
         overwrite: bool = True,
         expanded: bool = False,
         tag_map: Mapping[str, str] | None = None,
-        scorer: Scorer | None = None,
+        scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(
             vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer

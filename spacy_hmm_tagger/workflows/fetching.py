@@ -41,7 +41,7 @@ def _fetch_once(url: str, blob_id: str, file: Path) -> None:
             content += block
             if len(content) > MAX_BYTES:
                 break
-    if sha1(b"blob %d\0%b" % (len(content), content)).hexdigest() != blob_id:
+    if sha1(b"blob %d\0" % len(content) + content).hexdigest() != blob_id:
         raise InputError(
             f"What the server sent as {file.name} is not that file: its checksum is wrong. "
             "Try again, or give another address with --mirror."

@@ -18,8 +18,20 @@ from ..registry.tokenizers import OUR_TOKENIZER
 from .catalogue import home, treebank_for
 
 _BUNDLED = {
-    "en": ["learnt_senter", "hmm_tagger", "lookup_lemmatizer", "regex_chunker"],
-    "en_full": ["learnt_senter", "crf_tagger", "lookup_lemmatizer", "crf_chunker"],
+    "en": [
+        "learnt_senter",
+        "hmm_tagger",
+        "crf_morphologizer",
+        "lookup_lemmatizer",
+        "regex_chunker",
+    ],
+    "en_full": [
+        "learnt_senter",
+        "crf_tagger",
+        "crf_morphologizer",
+        "lookup_lemmatizer",
+        "crf_chunker",
+    ],
 }
 
 Names = str | Iterable[str]

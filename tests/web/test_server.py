@@ -28,7 +28,8 @@ def test_the_command_serves_until_interrupted():
             with direct.open(f"{url}/api/annotate", b'{"text": "Owls hunt"}') as response:
                 assert [t["lemma"] for t in json.load(response)["tokens"]] == ["owl", "hunt"]
             server.send_signal(signal.SIGINT)
-            assert server.communicate(timeout=30) == (b"", b"")
+            printed, complaints = server.communicate(timeout=30)
+            assert not printed and not re.sub(rb".*compiling its kernels.*\n", b"", complaints)
             assert server.returncode == 0
         finally:
             server.kill()
