@@ -1,6 +1,7 @@
 """What the benchmark scripts share: the data folder, side-by-side timing and the printed table."""
 
 import gc
+import lzma
 import os
 import sys
 from pathlib import Path
@@ -26,6 +27,11 @@ def ewt_sentences(part):
     """Each sentence of one of EWT's files, as (word, Penn tag, UPOS) triples."""
     path = data_folder() / "ud-english-ewt" / f"{part}.conllu"
     return [list(zip(s.words, s.tags, s.pos)) for s in read_sentences(path)]
+
+
+def novel_paragraphs():
+    (path,) = (data_folder() / "novels").glob("*.xz")
+    return lzma.decompress(path.read_bytes()).decode().split("\n\n")
 
 
 def as_docs(sentences, vocab, n, *, annotated=False):

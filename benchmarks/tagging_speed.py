@@ -1,9 +1,7 @@
-"""The HMM against its peers on EWT: tagging, training, start-up, and raw text to noun chunks."""
+"""The HMM against its peers on EWT: tagging and training."""
 
-import os
 import subprocess
 import sys
-import tempfile
 
 import spacy
 from common import (
@@ -20,16 +18,12 @@ from common import (
 from nltk.tag.tnt import TnT
 from rustling.hmm import HiddenMarkovModel
 
-from spacy_hmm_tagger import load
 from spacy_hmm_tagger.text.sentences import Sentences
-
-SENTENCE = "The old ferry left a wake."
 
 
 def ours():
     nlp = spacy.blank("en")
     nlp.add_pipe("hmm_tagger", config={"pretrained": "en"})
-    nlp.add_pipe("regex_chunker")
     return nlp
 
 
@@ -87,65 +81,11 @@ def training(train):
         row(name, f"{time:.2f}", ratio(times[0], time))
 
 
-def raw_text(test):
-    texts = [doc.text for doc in as_docs(test, spacy.blank("en").vocab, 10)]
-    n_words = sum(map(len, test))
-    peer = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer"])
-    pipelines = {
-        "en_core_web_sm, without NER and lemmas": peer,
-        "en_core_web_sm, as it loads": spacy.load("en_core_web_sm"),
-        "`hmm_tagger` and `regex_chunker`": ours(),
-        '`load("en")`, with sentences and lemmas': load("en"),
-    }
-
-    def chunk_all(nlp):
-        return lambda: [list(doc.noun_chunks) for doc in nlp.pipe(texts)]
-
-    def call(nlp):
-        return lambda: [nlp(SENTENCE) for _ in range(200)]
-
-    piped = race(*map(chunk_all, pipelines.values()), rounds=3)
-    called = race(*map(call, pipelines.values()), rounds=9)
-    header(
-        "Raw text to tags and noun chunks",
-        "`nlp.pipe`, words a second",
-        "Ratio",
-        "`nlp(text)` on a short sentence",
-        "Ratio",
-    )
-    for name, pipe_time, call_time in zip(pipelines, piped, called):
-        row(
-            name,
-            rate(n_words, pipe_time),
-            ratio(piped[0], pipe_time),
-            f"{call_time / 200 * 1e6:.0f} µs",
-            ratio(called[0], call_time),
-        )
-
-
-def start_up():
-    def process(code, **environment):
-        command = [sys.executable, "-c", f"import spacy; {code}"]
-        return lambda: subprocess.run(command, check=True, env=os.environ | environment)
-
-    hmm = "nlp = spacy.blank('en'); nlp.add_pipe('hmm_tagger', config={'pretrained': 'en'}); nlp"
-    ready_made = f"import spacy_hmm_tagger; spacy_hmm_tagger.load('en')({SENTENCE!r})"
-    works = {
-        "Loading en_core_web_sm": process("spacy.load('en_core_web_sm')"),
-        "Loading the bundled HMM, and tagging a sentence": process(f"{hmm}({SENTENCE!r})"),
-        'The same with `load("en")`': process(ready_made),
-    }
-    times = race(*works.values())
-    header("A new process", "Seconds", "Against en_core_web_sm's time")
-    for name, time in zip(works, times):
-        row(name, f"{time:.2f}", f"{time / times[0]:.2f}×")
-    with tempfile.TemporaryDirectory() as empty:
-        cold = seconds(process(ready_made, NUMBA_CACHE_DIR=empty))
-    row("The same for the first time ever, which compiles the kernels", f"{cold:.1f}", "")
+def import_cost():
     timer = "start = time(); import spacy_hmm_tagger.registry; print(time() - start)"
     command = [sys.executable, "-c", f"import spacy; from time import time; {timer}"]
     added = min(float(subprocess.check_output(command)) for _ in range(5))
-    row("What the plugin adds to the first `spacy.blank`", f"{added:.3f}", "")
+    print(f"\nThe plugin adds {added:.3f} s to the first `spacy.blank`.")
 
 
 if __name__ == "__main__":
@@ -153,5 +93,4 @@ if __name__ == "__main__":
     train_sentences, test_sentences = ewt_sentences("train"), ewt_sentences("test")
     tagging(train_sentences, test_sentences)
     training(train_sentences)
-    raw_text(test_sentences)
-    start_up()
+    import_cost()

@@ -1,19 +1,13 @@
 """The fast tokenizer beside spaCy's own, on one pass over the novels."""
 
-import lzma
 from time import process_time
 
 import spacy
-from common import data_folder, header, rate, ratio, row, use_one_core
+from common import header, novel_paragraphs, rate, ratio, row, use_one_core
 
 FAST = {"nlp": {"tokenizer": {"@tokenizers": "spacy_hmm_tagger.FastTokenizer.v1"}}}
 PARAGRAPHS_A_TURN = 2_000
 PARAGRAPHS_A_SPLIT = 200  # about 64 KB
-
-
-def novels():
-    (path,) = (data_folder() / "novels").glob("*.xz")
-    return lzma.decompress(path.read_bytes()).decode().split("\n\n")
 
 
 def to_docs(tokenizer, texts):
@@ -39,7 +33,7 @@ def main():
         "Ours, `split`": (to_arrays, spacy.blank("en", config=FAST).tokenizer),
     }
     times, counts = dict.fromkeys(contestants, 0.0), dict.fromkeys(contestants, 0)
-    paragraphs = novels()
+    paragraphs = novel_paragraphs()
     # New words are most of the cost, so there is one pass, through which all take turns.
     for start in range(0, len(paragraphs), PARAGRAPHS_A_TURN):
         for name, (work, tokenizer) in contestants.items():
