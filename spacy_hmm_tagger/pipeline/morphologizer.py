@@ -6,6 +6,7 @@ from ..errors import InputError, check_flag
 from ..features.places import TaggedWords
 from ..grids import Grid
 from ..models.morphology.explaining import choice_grid, clue_grid
+from ..models.morphology.gold import gold_bundles
 from ..models.morphology.model import MorphologyModel
 from ..models.morphology.trainer import MorphCRF
 from ..models.tagging import Detail
@@ -43,8 +44,8 @@ class Morphologizer(WordAnnotator[MorphologyModel]):
         self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "morph")
 
     def _learn(self, table: Table) -> MorphologyModel:
-        morph = table.of_words("morph")
-        if not table.of_words("pos").ids[morph.ids != 0].any():
+        morph = gold_bundles(table)
+        if not morph.ids.any():
             raise InputError(
                 f"'{self.name}' learns from words that have both token.morph and token.pos_, and "
                 "the corpus has none. Give it a treebank with the columns FEATS and UPOS."

@@ -115,6 +115,20 @@ def test_words_without_annotation_teach_nothing(nlp):
     assert features(morphologizer(phrase(nlp, "a")))[5] == ENDINGS["a"]
 
 
+def test_documents_that_have_only_a_stray_feature_teach_nothing(nlp):
+    bare = phrase(nlp, "a", tags=POS, morphs=[""] * 7)
+    documents = [Doc.from_docs([bare] * 5) for _ in range(50)]
+    for doc in documents:
+        doc[0].set_morph("Polarity=Neg")
+    morphologizer = nlp.create_pipe("crf_morphologizer").fit([*toy_corpus(nlp), *documents])
+    assert features(morphologizer(bare))[:6] == [ENDINGS["a"]] * 6
+
+
+def test_an_empty_corpus_is_refused(nlp):
+    with pytest.raises(InputError, match="FEATS and UPOS"):
+        nlp.create_pipe("crf_morphologizer").fit([])
+
+
 @pytest.mark.parametrize("bundle", ["", "Case=Acc,Gen"])
 def test_one_word_is_a_corpus(nlp, bundle):
     gold = Doc(nlp.vocab, ["x"], pos=["NOUN"])

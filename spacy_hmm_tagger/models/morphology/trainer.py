@@ -75,8 +75,8 @@ class MorphCRF(Trainer[MorphologyModel]):
         return MorphologyModel.restore(saved)
 
     def fit(self, words: TaggedWords, morph: Column) -> MorphologyModel:
-        """Learn from the words that have both a bundle and a part of speech; there must be some."""
-        known = ((morph.ids != 0) & (words.pos.ids != 0)).nonzero()[0]
+        """Learn from the words that have a bundle, as `gold_bundles` gives them; some must."""
+        known = morph.ids.nonzero()[0]
         names, gold = morph.take(known).renumbered(Strings([NO_FEATURES]))
         if len(names) > _MAX_BUNDLES:
             raise InputError(
