@@ -1,4 +1,4 @@
-title: "Train a tagger, a lemmatizer and a chunker"
+title: "Train all that a treebank can teach"
 description: >-
   Converts a treebank, trains on it, scores the pipeline, tags a sample and packages the result.
   `python -m spacy project run all` does so offline, on the small sample in `corpus/`.
@@ -12,9 +12,9 @@ vars:
   sample: "corpus/sample.txt"
   # hmm_tagger, naive_bayes_tagger, perceptron_tagger, memm_tagger, crf_tagger or any other tagger
   tagger: "hmm_tagger"
-  # regex_chunker or crf_chunker
-  chunker: "regex_chunker"
-  # configs/learnt_tokenizer.cfg also learns where words end, as Japanese and Vietnamese need
+  # crf_chunker or regex_chunker
+  chunker: "crf_chunker"
+  # configs/learnt_tokenizer.cfg always learns where words end; this one does where that is better
   config: "configs/treebank.cfg"
   name: "tagger"
   version: "0.1.0"

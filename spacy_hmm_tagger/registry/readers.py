@@ -1,6 +1,8 @@
 """What configs need to read text: the corpus reader, and the tokenizer of any language."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -53,3 +55,10 @@ def _make_language_tokenizer(nlp: Language) -> Callable:
 def language_tokenizer_maker() -> Callable[[Language], Callable]:
     """The tokenizer of `spacy.blank`. A complete config must name one, whatever `--nlp.lang` is."""
     return _make_language_tokenizer
+
+
+@registry.callbacks("spacy_hmm_tagger.SuitCorpus.v1")
+def corpus_suiter(corpus: Callable) -> Callable[[Language], None]:
+    """For `initialize.before_init`: the choices that `train` would make for this corpus."""
+    suit_corpus = import_module("..workflows.training.configs", __package__).suit_corpus
+    return partial(suit_corpus, corpus, print)

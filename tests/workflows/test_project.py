@@ -11,6 +11,10 @@ from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin, Span
 from spacy.util import load_config, load_model, load_model_from_config
 
+from spacy_hmm_tagger import read_docs
+from spacy_hmm_tagger.corpora import doc_to_dict
+from spacy_hmm_tagger.workflows.training.train import train as our_train
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -56,6 +60,21 @@ def test_each_config_learns_what_holds_on_unseen_text(tmp_path, config, corpus, 
     paths = {"paths.train": str(seen), "paths.dev": str(unseen)}
     train(ROOT / f"configs/{config}.cfg", tmp_path, overrides=paths)
     assert load_model(tmp_path / "model-last").meta["performance"][score] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("corpus", "lang"), [("cop.conllu.xz", "xx"), ("vi.conllu.xz", "vi"), ("tags.tagged", "en")]
+)
+def test_the_treebank_config_gives_what_train_gives(data, tmp_path, corpus, lang):
+    path = data / "treebanks/samples" / corpus
+    if corpus.endswith(".tagged"):
+        (path := tmp_path / corpus).write_text("Old/ADJ owls/NOUN hunt/VERB ./PUNCT\n" * 20)
+    overrides = {"paths.train": str(path), "paths.dev": str(path), "nlp.lang": lang}
+    train(ROOT / "configs/treebank.cfg", tmp_path, overrides=overrides)
+    theirs, ours = load_model(tmp_path / "model-last"), our_train(path, tmp_path / "ours", lang).nlp
+    assert [type(pipe) for _, pipe in theirs.pipeline] == [type(pipe) for _, pipe in ours.pipeline]
+    for gold in list(read_docs(path, ours))[:3]:
+        assert doc_to_dict(theirs(gold.text)) == doc_to_dict(ours(gold.text))
 
 
 @pytest.fixture(scope="module")
