@@ -10,6 +10,7 @@ from ..errors import InputError, check_choice, check_flag
 _FORMATS_OF: dict[str, tuple[str, ...] | None] = {
     "categories": None,
     "columns": ("iob",),
+    "exact_words": None,
     "label_column": ("csv", "jsonl"),
     "labels": ("csv", "jsonl", "folders"),
     "lines": ("text",),
@@ -26,6 +27,7 @@ class Options:
 
     categories: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    exact_words: bool = False
     label_column: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     lines: bool = False
@@ -46,7 +48,7 @@ class Options:
                 )
             if value is None:
                 continue
-            if name in ("lines", "prefer_text", "tokenized"):
+            if name in ("exact_words", "lines", "prefer_text", "tokenized"):
                 check_flag(name, value)
             elif name == "multiword":
                 check_choice(name, value, ("tokenizer", "words"))

@@ -1,6 +1,7 @@
 """The component that finds sentences."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 from spacy.vocab import Vocab
@@ -11,7 +12,7 @@ from ..grids import Grid
 from ..models.linear.explaining import HeaviestFeatures
 from ..models.senter import GapClassifier, GapModel
 from ..models.tagging import Detail
-from ..text.sentences import YES
+from ..text.sentences import PARAGRAPHS, YES
 from ..text.table import Annotation, Table, sentence_starts
 from .base import LearningComponent, ScoreExamples, keeping_existing
 
@@ -25,6 +26,7 @@ class Senter(LearningComponent[GapModel]):
     trainer: GapClassifier
     reads = ("space",)
     learns_from = ("space", "pos")
+    learns_from_notes = (PARAGRAPHS,)
 
     def __init__(
         self,
@@ -52,6 +54,11 @@ class Senter(LearningComponent[GapModel]):
                 f"'{self.name}' found no sentences to learn from. Give it Docs of several "
                 "sentences each, with `is_sent_start` set, such as those of a CoNLL-U file."
             )
+        # Raw text shows these by a blank line, and a heading before one would teach rash starts.
+        given = gold.copy()
+        given[_paragraph_starts(table, text)] = 0
+        if ((given > 0) & (text.ruled == 0)).any():
+            gold = given
         return self.trainer.fit(text, gold, table.column("pos").take(text.rows))
 
     def annotate(self, table: Table) -> Annotation:
@@ -66,3 +73,17 @@ class Senter(LearningComponent[GapModel]):
 
     def explain_table(self, table: Table, n_rows: int) -> Iterable[Grid]:
         return [self.learnt.explain(Paragraphs(table))]
+
+
+def _paragraph_starts(table: Table, text: Paragraphs) -> np.ndarray:
+    """The words of `text` that the documents' notes put first in a paragraph."""
+    (firsts,) = (table.column("sent_start").ids == YES).nonzero()
+    bounds = firsts.searchsorted(table.doc_offsets).tolist()
+    chosen = [
+        start + number
+        for (start, stop), notes in zip(pairwise(bounds), table.notes)
+        for number in notes.get(PARAGRAPHS, ())
+        if start + number < stop
+    ]
+    words = text.rows.searchsorted(firsts[chosen])
+    return words[words < len(text.rows)]

@@ -15,6 +15,8 @@ from .strings import Column, annotation_strings
 SENT_STARTS = annotation_strings(["yes", "no"])
 """The strings of the column "sent_start"."""
 UNSET, YES, NO = range(3)
+PARAGRAPHS = "spacy_hmm_tagger.paragraphs"
+"""In a document's notes: the numbers of the sentences that its file puts first in a paragraph."""
 
 # What a token means for sentence bounds. The first three are whitespace.
 SPACE, LINE_BREAK, BLANK_LINE, WORD, BULLET, FULL_STOP, CLOSER = range(7)

@@ -45,7 +45,7 @@ def compare(
     pipelines = [m if isinstance(m, Language) else open_pipeline(m) for m in models]
     if not pipelines:
         raise InputError("There is no model to score. Name at least one.")
-    first = pipelines[0]
+    first, reading = pipelines[0], {"exact_words": raw, **reading}
     words = None
     if train is not None:
         words = set(read_gold(train, first, reading).text.values())

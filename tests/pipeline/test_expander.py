@@ -148,6 +148,14 @@ def test_a_corpus_without_them_teaches_that_there_are_none():
     assert texts(nlp("della")[0]) == ["della"]
 
 
+def test_a_tokenizer_that_cuts_out_the_wrong_words_gives_way(tmp_path):
+    corpus = sentence("porta", "del=de+el", "mas", ".").replace("_\n5", "SpaceAfter=No\n5")
+    (tmp_path / "a.conllu").write_text(corpus * 100, "utf-8")
+    assert len(spacy.blank("ca")("del")) == 2
+    doc = train(tmp_path / "a.conllu", tmp_path / "model", "ca").nlp("porta del mas.")
+    assert list(map(texts, doc)) == [["porta"], ["de", "el"], ["mas"], ["."]]
+
+
 def test_it_explains_itself(italian):
     assert ["della", "di + la"] in (row for grid in explain_model(italian) for row in grid.rows)
     rows = [row for grid in explain_text(italian, "porta della casa") for row in grid.rows]

@@ -1,5 +1,6 @@
 """From the rows of a CoNLL-U document to the tokens, spacing and spans of a Doc."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, compress, zip_longest
@@ -9,6 +10,7 @@ import numpy as np
 
 from ...models.lemmas.gold import CORRECTED
 from ...text.multiword import LATER
+from ...text.sentences import PARAGRAPHS
 from ...text.spans import CHUNKS_KEY, Phrase
 from ..labels import decode_spans
 from ..origin import CONLLU
@@ -18,6 +20,7 @@ from .noun_phrases import climb, noun_phrases
 from .reader import DEPREL, HEAD, MISC, Multiword, Rows, split_rows, words_of
 
 _NO_HEAD = -1
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
 
 
 def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[str]]) -> Gold:
@@ -35,7 +38,9 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
         _spread_misc(multiword, miscs)
         if piece.options.multiword == "words":
             _space_words(multiword, gold.words, miscs)
-        elif not _split_as_written(multiword, gold.words, miscs, tokenize):
+        elif not _split_as_written(
+            multiword, gold.words, miscs, tokenize, piece.options.exact_words
+        ):
             joined.append(multiword)
     if joined:
         miscs = _join(gold, miscs, joined, depths)
@@ -47,6 +52,8 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
             for word, lemma, misc in zip(gold.words, gold.strings.get("LEMMA", ()), miscs)
             if any(item.startswith("CorrectForm=") for item in misc.others)
         ]
+    if paragraphs := _paragraphs(rows):
+        gold.user_data[PARAGRAPHS] = paragraphs
     derived = _derive_chunks(gold)
     _read_spacing(gold, miscs, any(misc.before for misc in kinds.values()))
     gold.user_data[CONLLU] = {
@@ -56,6 +63,12 @@ def parse_treebank(record: Record, piece: Piece, tokenize: Callable[[str], list[
         "derived": gold.spans[CHUNKS_KEY] if derived else None,
     }
     return gold
+
+
+def _paragraphs(rows: Rows) -> list[int]:
+    """The numbers of the sentences that a comment puts first in a paragraph."""
+    marked = {n_words for n_words, line in rows.others if _NEW_PARAGRAPH.match(line)}
+    return [i for i, offset in enumerate(rows.offsets[:-1]) if offset in marked]
 
 
 def _read_tree(rows: Rows, gold: Gold) -> list[int]:
@@ -120,14 +133,23 @@ def _space_words(multiword: Multiword, words: list[str], miscs: list[Misc]) -> N
 
 
 def _split_as_written(
-    multiword: Multiword, words: list[str], miscs: list[Misc], tokenize: Callable[[str], list[str]]
+    multiword: Multiword,
+    words: list[str],
+    miscs: list[Misc],
+    tokenize: Callable[[str], list[str]],
+    exact: bool,
 ) -> bool:
-    """If the tokenizer finds a part for each word, spell the words as those parts."""
+    """If the tokenizer finds a part for each word, spell the words as those parts.
+
+    exact: only if the parts are the words, as d and el are not de and el.
+    """
     start, stop, form = multiword[:3]
     # What follows matters: dell' is one token before a word, and may be two before a space.
     following = words[stop] if miscs[stop - 1].after == "" and stop < len(words) else ""
     parts = tokenize(form + following)[: stop - start]
     if len(parts) < stop - start or "".join(parts) != form:
+        return False
+    if exact and list(map(str.lower, parts)) != list(map(str.lower, words[start:stop])):
         return False
     words[start:stop] = parts
     _space_words(multiword, words, miscs)

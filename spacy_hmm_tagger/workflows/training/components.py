@@ -25,7 +25,7 @@ from ..gold import not_annotated
 _SENTENCIZER = "sentencizer"
 _WORD_ORDER_SAMPLE = 50_000
 # Where a smaller share of the tokens has several words, those do not pay for an expander.
-_LEAST_MULTIWORD = 0.001
+_LEAST_MULTIWORD = 0.002
 
 Note = Callable[[str], None]
 """Takes a sentence that tells the user of a choice made for them."""

@@ -11,8 +11,10 @@ from ...models.classifiers.gold import true_labels
 from ...tasks import SENTENCES
 from ...text.layers import covered, inner_sentence_starts
 from ...text.reshaping import take_documents, take_parts
+from ...text.sentences import PARAGRAPHS
 from ...text.table import Table
 
+_OF_THE_WHOLE = CONLLU, PARAGRAPHS
 _PART_OF_A_FILE = {ORIGIN: tuple(Origin(line=1))}
 
 
@@ -35,7 +37,9 @@ def _take(table: Table, runs: np.ndarray) -> Table:
     is_whole = np.diff(parts.doc_offsets) == np.diff(table.doc_offsets)[runs[0]]
     # What a document's notes say of its source is not true of a part of it.
     parts.notes = [
-        notes if whole else {key: notes[key] for key in notes if key != CONLLU} | _PART_OF_A_FILE
+        notes
+        if whole
+        else {key: notes[key] for key in notes if key not in _OF_THE_WHOLE} | _PART_OF_A_FILE
         for notes, whole in zip(parts.notes, is_whole)
     ]
     return parts

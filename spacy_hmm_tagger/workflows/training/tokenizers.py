@@ -12,7 +12,7 @@ from ...analysis.scores.matching import Alignment
 from ...bridge.tokenizing import TableTokenizer
 from ...errors import InputError
 from ...registry.tokenizers import OUR_TOKENIZER
-from ...text.reshaping import take_documents
+from ...text.reshaping import first_documents, take_documents
 from ...text.table import Table
 from .components import Note
 from .splitting import count_sentences, hold_out
@@ -20,11 +20,12 @@ from .splitting import count_sentences, hold_out
 RULE_BASED = {"@tokenizers": "spacy.Tokenizer.v1"}
 LEARNT = {"@tokenizers": "spacy_hmm_tagger.LearntTokenizer.v1"}
 
-# The lead in F that makes up for leaving the tokenizer that users of the language know.
-_CLEARLY_BETTER = 0.03
+# The lead in F that makes up for leaving the tokenizer that users of the language know. A smaller
+# one does if it halves the errors, and is of too many words to be chance.
+_CLEARLY_BETTER, _LEAST_LEAD, _LEAST_WORDS = 0.03, 0.003, 5
 # Where spaces alone reach this F, the corpus has lost the spacing of its original text.
 _SPLIT_BY_SPACES = 0.99
-_SAMPLE_DOCS = 500
+_SAMPLE_DOCS, _TRIAL_TOKENS = 500, 60_000
 
 
 def blank_pipeline(lang: str) -> Language:
@@ -55,15 +56,17 @@ def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:
     kept, held = hold_out(table, 0.1) if count_sentences(table) > 1 else (table, table)
     held = take_documents(held, range(held.n_docs)[:_SAMPLE_DOCS])
     own = token_agreement(nlp.tokenizer, held)
-    if not is_missing and own > 1 - _CLEARLY_BETTER:
+    least = max(_LEAST_LEAD, _LEAST_WORDS / max(len(held), 1), (1 - own) / 2)
+    to_beat = own + min(_CLEARLY_BETTER, least)
+    if not is_missing and to_beat > 1:
         return own
     # A model of such a corpus would score perfectly, and leave the commas on real words.
     if token_agreement(Tokenizer(nlp.vocab), held) > _SPLIT_BY_SPACES:
         if is_missing:
             note(f"{missing}, and the corpus has a space after every word. Using general rules.")
         return own
-    learnt = token_agreement(_learn(nlp, kept), held)
-    if not is_missing and learnt < own + _CLEARLY_BETTER:
+    learnt = token_agreement(_learn(nlp, first_documents(kept, _TRIAL_TOKENS)), held)
+    if not is_missing and learnt < to_beat:
         return own
     reason = missing if is_missing else f"F {learnt:.1%} on held-out words, against {own:.1%}"
     note(f"Using a tokenizer learnt from the corpus: {reason}.")

@@ -55,7 +55,7 @@ def train(
         raise InputError("Give --dev or --holdout, not both.")
     check_factories(components)
     check_destination(Path(output))
-    nlp = blank_pipeline(lang)
+    nlp, reading = blank_pipeline(lang), {"exact_words": True, **reading}
     held = None if dev is None else read_gold(dev, nlp, reading, label_groups)
     table = read_gold(corpus, nlp, reading, label_groups)
     if holdout is not None:
