@@ -5,10 +5,11 @@ from spacy.vocab import Vocab
 from ..errors import check_flag
 from ..grids import Grid
 from ..models.explaining.lemmas import change_grid, lemma_grid
-from ..models.lemmas.gold import CORRECTED, count_gold_lemmas
+from ..models.lemmas.gold import CORRECTED, gold_lemmas
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from ..models.tagging import Detail
 from ..text.combinations import PerCombination
+from ..text.strings import Column
 from ..text.table import Annotation, Table
 from .base import ScoreExamples, keeping_existing
 from .word_annotator import WordAnnotator
@@ -43,19 +44,22 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
         self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "lemma")
 
     def _learn(self, table: Table) -> LemmaTable:
-        return self.trainer.fit(count_gold_lemmas(table, self.name))
+        return self.trainer.fit(table, gold_lemmas(table, self.name))
 
     def _use(self, model: LemmaTable) -> None:
         super()._use(model)
         self._lemmas = PerCombination(model.lemma)
 
+    def _in_context(self, table: Table) -> Column:
+        context = self.learnt.context
+        return context.revise(table, self._lemmas(table.text, *map(table.column, ("tag", "pos"))))
+
     def annotate_words(self, table: Table) -> Annotation:
-        self.load()
-        columns = {"lemma": self._lemmas(table.text, table.column("tag"), table.column("pos"))}
+        columns = {"lemma": self._in_context(table)}
         return Annotation(columns if self._overwrite else keeping_existing(table, columns))
 
     def explain_model(self, detail: Detail) -> list[Grid]:
         return [change_grid(self.learnt, detail.n_rows)]
 
     def explain_table(self, table: Table, n_rows: int) -> list[Grid]:
-        return [lemma_grid(self.learnt, table)]
+        return [lemma_grid(self.learnt, table, self._in_context(table))]

@@ -203,6 +203,45 @@ def test_accuracy_of_bundled_english_with_predicted_tags(data, ready_made):
     assert accuracy(ready_made, test, with_tags=False) >= 0.967
 
 
+def test_a_guess_that_is_no_plausible_word_loses():
+    words = "parte arte corte monte dente ponte".split()
+    plurals = " ".join(f"{word[:-1]}i/NOUN/{word}" for word in words)
+    nlp = fitted(f"{plurals} negozi/NOUN/negozio vizi/NOUN/vizio gatti/NOUN/gatto porta/NOUN/porta")
+    assert lemmas(nlp, "fonti/NOUN spazi/NOUN") == "fonte spazio"
+    letters = nlp.get_pipe("lookup_lemmatizer").learnt.guesser.letters
+    assert letters.log_prob("porte") > letters.log_prob("portae") + 2
+
+
+def test_the_start_of_a_word_changes_whatever_its_end():
+    mutated = "bhád/NOUN/bád bhean/NOUN/bean bhord/NOUN/bord chapall/NOUN/capall chnoc/NOUN/cnoc"
+    nlp = fitted(f"{mutated} fuinneoga/NOUN/fuinneog spúnóga/NOUN/spúnóg cuileoga/NOUN/cuileog")
+    assert lemmas(nlp, "bhróga/NOUN chrann/NOUN") == "bróg crann"
+
+
+def test_the_parts_of_a_new_compound_are_marked_as_in_the_corpus():
+    compounds = "öömaja/NOUN/öö_maja raudtee/NOUN/raud_tee kohvitass/NOUN/kohvi_tass"
+    assert lemmas(fitted(compounds), "kohvimaja/NOUN lamp/NOUN") == "kohvi_maja lamp"
+
+
+def test_context_chooses_between_the_lemmas_of_a_word_and_is_saved(tmp_path):
+    being, following = "suis/VERB/être là/ADV/là ", "suis/VERB/suivre le/DET/le "
+    nlp = fitted(being * 10 + following * 9)
+    nlp.to_disk(tmp_path)
+    for own in nlp, spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp)):
+        assert lemmas(own, "Suis/VERB là/ADV suis/VERB le/DET") == "être là suivre le"
+    component = nlp.get_pipe("lookup_lemmatizer")
+    words = [["suis", "\n", "le"], ["suis"], ["le"], ["suis"], ["là"]]
+    pos = {"suis": "VERB", "le": "DET", "là": "ADV"}
+    docs = [Doc(nlp.vocab, own, pos=[pos.get(word, "") for word in own]) for own in words]
+    firsts = [doc[0].lemma_ for doc in component.pipe(docs)]
+    assert firsts[0] == "suivre" and firsts[1] == firsts[3]
+    (grid,) = component.explain_table(component.read(docs[:1]), 5)
+    assert grid.rows[0][2:] == [
+        "suivre",
+        "seen as être VERB (10), suivre VERB (9), and chosen by context",
+    ]
+
+
 def test_one_token_of_another_part_of_speech_does_not_outweigh_the_rules():
     nlp = fitted(f"{SMALL} charger/VERB/charge tiger/NOUN/tiger")
     assert lemmas(nlp, "charger/NOUN charger/VERB charger") == "charger charge charge"

@@ -1,1 +1,1 @@
-"""Lemmas from a table of words, and from suffix rules for the words that it lacks."""
+"""Lemmas from a table of words and their context, and from rules for the words that it lacks."""

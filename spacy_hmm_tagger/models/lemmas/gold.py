@@ -1,30 +1,35 @@
 """A lemmatizer's training data: a corpus's lemmas, less those that belong to other words."""
 
-from collections import Counter
-
 import numpy as np
 
 from ...errors import InputError
 from ...text.combinations import combinations
+from ...text.sentences import WORD
+from ...text.strings import Column
 from ...text.table import Table
-from .lookup import Entry
+from .guessing import Entry
 
 CORRECTED = "spacy_hmm_tagger.corrected"
 """The key in a document's notes of each (word, lemma) that the corpus gives a `CorrectForm`."""
 
 
-def count_gold_lemmas(table: Table, component: str) -> Counter[Entry]:
-    """How often each word has each tag and lemma."""
-    is_taught = (table.column("lemma").ids != 0) & ~_is_misspelt(table)
-    rows = table.word_rows[is_taught[table.word_rows]]
-    if not len(rows):
+def gold_lemmas(table: Table, component: str) -> Column:
+    """The table's lemmas, left empty where they teach nothing."""
+    strings, ids = table.column("lemma")
+    ids = ids * ((table.layout.kinds >= WORD) & ~_is_misspelt(table))
+    if not ids.any():
         raise InputError(
             f"'{component}' found no lemmas to learn from. "
             "Give it Docs with `lemma_`, such as those of a CoNLL-U file."
         )
-    columns = [table.text, *map(table.column, ("tag", "pos", "lemma"))]
-    entries, numbers = combinations(*(column.take(rows) for column in columns))
-    return Counter(dict(zip(entries, np.bincount(numbers).tolist())))
+    return Column(strings, ids)
+
+
+def count_entries(table: Table, lemmas: Column) -> dict[Entry, int]:
+    """How often each word has each tag and lemma, in sorted order."""
+    columns = [table.text, table.column("tag"), table.column("pos"), lemmas]
+    entries, numbers = combinations(*(column.take(lemmas.ids != 0) for column in columns))
+    return dict(sorted(zip(entries, np.bincount(numbers).tolist())))
 
 
 def _is_misspelt(table: Table) -> np.ndarray:
