@@ -157,7 +157,7 @@ def chain(
                             link += links[f, index(outputs[j])]
                             if index(outputs[j]) == f:
                                 link += links[index(pairs[t]), f]
-                    edges[e + h] = beliefs[t - 1, h] * np.float64(np.exp(max(min(link, 80), -80)))
+                    edges[e + h] = beliefs[t - 1, h] * np.exp(max(min(float(link), 80.0), -80.0))
                     sums[k] += edges[e + h]
                 for h in range(lengths[t - 1]):
                     edges[e + h] /= sums[k]
