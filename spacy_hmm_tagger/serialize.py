@@ -92,6 +92,9 @@ class Saved:
         """A nested set of fields."""
         return Saved(self.value(name, dict), self._source, self.version)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._fields
+
     def settings(self, kind: type[Value]) -> Value:
         """These fields as a dataclass, which checks them as it is made."""
         try:

@@ -67,7 +67,7 @@ class Lexicon:
         entries = list(zip(*[iter(values)] * len(LEXICON_ATTRIBUTES)))
         entry_of_word = saved.array("entry_of_word", np.int32, len(words), within=(0, len(entries)))
         lexicon = cls(words, entries, entry_of_word, saved.strings("endings"))
-        if "word_classes" in saved.settings(dict):
+        if "word_classes" in saved:
             lexicon.word_classes = WordClasses.restore(saved.part("word_classes"))
         return lexicon
 

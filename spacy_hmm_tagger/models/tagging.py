@@ -148,7 +148,7 @@ class TagTrainer(Trainer[TagModel]):
 
     def restore(self, saved: Saved) -> TagModel:
         model = self.restore_own(saved)
-        if "guide" in saved.settings(dict):
+        if "guide" in saved:
             model.guide = self.restore_own(saved.part("guide"))
         return model
 

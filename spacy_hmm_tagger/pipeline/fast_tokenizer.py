@@ -1,6 +1,6 @@
 """spaCy's rule-based tokenizer, made faster by tokenizing each distinct piece of text once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
 from threading import Lock
 from typing import Any
@@ -43,12 +43,11 @@ class FastTokenizer(Tokenizer):
         return type(self), _arguments(self)
 
     def __call__(self, string: str) -> Doc:
-        _check(string)
-        return self._doc(*self._tokenize(string, np.array([len(string)], np.int64)))
+        return self._doc(*self._tokenize(_checked(string), np.array([len(string)], np.int64)))
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         """The Doc of each text. This is faster than a call for each."""
-        for batch in _batches(texts, batch_size):
+        for batch in text_batches(map(_checked, texts), batch_size):
             offsets = _offsets(batch)
             cache, ids, spaces = self._tokenize("".join(batch), offsets[1:])
             for start, stop in pairwise(offsets.tolist()):
@@ -110,23 +109,25 @@ class FastTokenizer(Tokenizer):
         super()._flush_cache()
 
 
-def _check(text: Any) -> None:
+def _checked(text: Any) -> str:
     if not isinstance(text, str):
         raise TypeError(f"The tokenizer takes a str, not {type(text).__name__}.")
     if len(text) >= _MAX_LENGTH:
         raise ValueError(Errors.E025.format(length=len(text)))
+    return text
 
 
-def _batches(texts: Iterable[str], size: int) -> Iterator[list[str]]:
+def text_batches(texts: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    """Lists of up to `size` texts, and fewer if they are long."""
     batch, n_chars = [], 0
     for text in texts:
-        _check(text)
         batch.append(text)
-        n_chars += len(text)
+        n_chars += len(text) if isinstance(text, Sized) else 0
         if len(batch) >= size or n_chars >= _CHARS_AT_ONCE:
             yield batch
             batch, n_chars = [], 0
-    yield batch
+    if batch:
+        yield batch
 
 
 def _offsets(texts: Sequence[str]) -> np.ndarray:

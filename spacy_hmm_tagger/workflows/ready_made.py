@@ -7,7 +7,6 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.util import get_lang_class
 
 from ..errors import InputError
 from ..models.pretrained import BUNDLED
@@ -56,6 +55,8 @@ def load(
 
 
 def _assemble(name: str, chosen: dict[str, Any]) -> Language:
+    from .english import English  # which other languages need not import
+
     components = {}
     for factory in _BUNDLED[name]:
         task = TASK_OF[factory]
@@ -66,7 +67,7 @@ def _assemble(name: str, chosen: dict[str, Any]) -> Language:
         "components": components,
     }
     meta = {"name": name.replace("en", "hmm_tagger", 1), "license": "CC BY-SA 4.0"}
-    return get_lang_class("en").from_config(config, meta=meta, **chosen)
+    return English.from_config(config, meta=meta, **chosen)
 
 
 def _downloaded(name: str) -> Path:

@@ -76,7 +76,7 @@ class FeatureWeights:
     def restore(cls, model: Saved, outputs_of: np.ndarray) -> "FeatureWeights":
         """Read the field "weights" of a saved model."""
         saved, n_outputs = model.part("weights"), int(outputs_of.max()) + 1
-        if "keys" not in saved.settings(dict):  # format 1 has whole keys, beside plain arrays
+        if "keys" not in saved:  # format 1 has whole keys, beside plain arrays
             whole = model.array("keys", np.uint64, None)
             lengths = saved.array("lengths", np.uint16, len(whole), within=(0, n_outputs + 1))
             columns = saved.array("columns", np.uint16, int(lengths.sum()), within=(0, n_outputs))

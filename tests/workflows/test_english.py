@@ -1,0 +1,62 @@
+"""The bundled pipelines' `pipe` gives what a call for each text gives."""
+
+import pickle
+
+import pytest
+from spacy.lang.en import English
+from spacy.language import Language
+
+from spacy_hmm_tagger import load
+
+TEXTS = [
+    'Anna Lee can\'t sail to Dover on Monday.  "Go round," she said.\n\n- a hat\n- water',
+    "",
+    " \n",
+    "I'm gonna miss the old ferries ❤️",
+]
+
+
+def described(docs):
+    return [
+        (doc.to_json(), [t.norm_ for t in doc], [(c.text, c.root.i) for c in doc.noun_chunks])
+        for doc in docs
+    ]
+
+
+@pytest.mark.parametrize("name", ["en", "en_full"])
+def test_pipe_gives_the_docs_of_single_calls(name):
+    nlp = load(name)
+    assert isinstance(nlp, English)
+    expected = described(map(nlp, TEXTS))
+    assert described(nlp.pipe(TEXTS)) == expected
+    assert described(nlp.pipe(iter(TEXTS), batch_size=1)) == expected
+    assert described(nlp.pipe([nlp.make_doc(TEXTS[0]), *TEXTS[1:]])) == expected
+    assert described(doc for doc, _ in nlp.pipe(zip(TEXTS, TEXTS), as_tuples=True)) == expected
+    assert list(nlp.pipe([])) == []
+
+
+def test_pipe_in_a_memory_zone_and_after_pickling():
+    nlp = load("en")
+    expected = described(load("en").pipe(TEXTS))
+    for _ in range(2):
+        with nlp.memory_zone():
+            assert described(nlp.pipe(TEXTS)) == expected
+    assert described(pickle.loads(pickle.dumps(nlp)).pipe(TEXTS)) == expected
+
+
+def test_pipe_heeds_other_components_and_limits():
+    @Language.component("retag_first_word")
+    def retag_first_word(doc):
+        doc[0].tag_, doc[0].pos_ = "VBD", "VERB"
+        return doc
+
+    nlp = load("en")
+    assert [next(nlp.pipe(["saw"], disable=["hmm_tagger", *nlp.pipe_names[2:]]))[0].tag_] == [""]
+    nlp.max_length = 5
+    with pytest.raises(ValueError, match="E088"):
+        list(nlp.pipe(["Owls hunt."]))
+    with pytest.raises(ValueError, match="E1041"):
+        list(nlp.pipe([None]))
+    nlp.max_length = 100
+    nlp.add_pipe("retag_first_word", after="hmm_tagger")
+    assert next(nlp.pipe(["Felt is soft."]))[0].lemma_ == "feel"
