@@ -23,7 +23,7 @@ _TEMPERING = 0.8
 class CRF(OnlineTrainer):
     """Maximises the probability of each sentence's whole labelling, by AdaGrad."""
 
-    default_features: ClassVar[list[str]] = defaults.TAGGING
+    default_features: ClassVar[list[str]] = defaults.CRF_TAGGING
     margin: ClassVar[float] = 3.0
     # Every so many steps, the words learn their labels on their own; 0 for never.
     word_step_interval: ClassVar[int] = 0

@@ -16,6 +16,16 @@ TAGGING = [
     "commonest[+1] commonest[+2]",
 ]
 
+# Where most words are new, their two ends together and the endings of neighbours tell much.
+CRF_TAGGING = [
+    *TAGGING,
+    "prefix1 suffix1",
+    "prefix2 suffix2",
+    "length suffix1",
+    "suffix1[-1] suffix1",
+    "suffix1 suffix1[+1]",
+]
+
 NAIVE_BAYES = [
     *"word lower shape suffix2 suffix3 classes".split(),
     *(
