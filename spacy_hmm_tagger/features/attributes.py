@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..text.case import compose, fold
+from ..text.strings import Column
 from . import spelling
 from .lexicon import LEXICON_ATTRIBUTES, MAX_ENDING, Lexicon
 from .word_classes import WORD_CLASS_ATTRIBUTES
@@ -24,6 +25,8 @@ LETTER_CLUES = (
 """What the expander of multiword tokens knows of the gap after a letter."""
 ANNOTATIONS = ("tag", "pos", "gap", *LETTER_CLUES)
 """Attributes that come with the text, in `Sentences.annotations`."""
+LISTED_ATTRIBUTES = (*LEXICON_ATTRIBUTES, *WORD_CLASS_ATTRIBUTES)
+"""Attributes that are looked up in a table."""
 
 _AFFIX = re.compile(r"(prefix|suffix|last)([1-9])")
 _ENDING = re.compile(r"ending([1-9][0-9]{0,2})")
@@ -63,22 +66,25 @@ class WordForms:
         return [fold(word) for word in self.words]
 
     @cached_property
-    def entries(self) -> list[tuple[str, ...]]:
-        return self.lexicon.look_up(self.folded)
+    def _entry_rows(self) -> np.ndarray:
+        return self.lexicon.rows(self.folded)
 
     @cached_property
     def _class_rows(self) -> np.ndarray:
         assert self.lexicon.word_classes
         return self.lexicon.word_classes.rows(self.folded)
 
-    def word_classes(self, column: int) -> list[str]:
-        table = self.lexicon.word_classes
+    def listed(self, name: str) -> Column:
+        """One of LISTED_ATTRIBUTES, for each word."""
+        if name in LEXICON_ATTRIBUTES:
+            return self.lexicon.columns[LEXICON_ATTRIBUTES.index(name)].take(self._entry_rows)
+        table, column = self.lexicon.word_classes, WORD_CLASS_ATTRIBUTES.index(name)
         if not table or column >= len(table.columns):
             raise InputError(
-                f"A template names `{WORD_CLASS_ATTRIBUTES[column]}`. Set `word_classes` to a "
-                "table with that many classes for each word."
+                f"A template names `{name}`. Set `word_classes` to a table with that many classes "
+                "for each word."
             )
-        return table.columns[column].values(self._class_rows)
+        return table.columns[column].take(self._class_rows)
 
 
 def _shapes(words: list[str]) -> list[str]:
@@ -116,11 +122,8 @@ def word_values(name: str, words: WordForms) -> list[str]:
     """An attribute that depends on the word alone, for each word."""
     if name in _BUILT_IN:
         return _BUILT_IN[name](words)
-    if name in LEXICON_ATTRIBUTES:
-        column = LEXICON_ATTRIBUTES.index(name)
-        return [entry[column] for entry in words.entries]
-    if name in WORD_CLASS_ATTRIBUTES:
-        return words.word_classes(WORD_CLASS_ATTRIBUTES.index(name))
+    if name in LISTED_ATTRIBUTES:
+        return words.listed(name).values()
     if ending := _ENDING.fullmatch(name):
         return _endings(words, int(ending[1]))
     if n := affix_length(name):
@@ -138,9 +141,7 @@ def affix_length(name: str) -> int:
 
 def is_built_in(name: str) -> bool:
     numbered = _AFFIX.fullmatch(name) or _ENDING.fullmatch(name)
-    return name in (*_BUILT_IN, *LEXICON_ATTRIBUTES, *WORD_CLASS_ATTRIBUTES, *ANNOTATIONS) or bool(
-        numbered
-    )
+    return name in (*_BUILT_IN, *LISTED_ATTRIBUTES, *ANNOTATIONS) or bool(numbered)
 
 
 def register_feature(name: str) -> Callable[[Function], Function]:

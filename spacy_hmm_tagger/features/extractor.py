@@ -1,7 +1,7 @@
 """The one feature extractor: templates over sentences, as 64-bit keys or as names."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..text.sentences import Sentences
 from .attributes import (
     ANNOTATIONS,
     CASE_SENSITIVE,
+    LISTED_ATTRIBUTES,
     UserFeature,
     WordForms,
     affix_length,
@@ -83,9 +84,14 @@ class Extractor:
         is_affix = self._affix_lengths != 0
         if is_affix.any():  # hashed in place, without cutting them out
             keys[:, is_affix] = Spelling(forms.folded).keys(self._affix_lengths[is_affix])
-        others = list(compress(self.word_attributes, ~is_affix))
-        strings = list(chain.from_iterable(self._word_strings(name, forms) for name in others))
-        keys[:, ~is_affix] = string_keys(strings).reshape(len(others), len(words)).T
+        spelt: list[str] = []
+        is_spelt = ~is_affix
+        for i, name in enumerate(self.word_attributes):
+            if name in LISTED_ATTRIBUTES:  # hashed once for each value
+                keys[:, i], is_spelt[i] = forms.listed(name).derived(string_keys), False
+            elif is_spelt[i]:
+                spelt += self._word_strings(name, forms)
+        keys[:, is_spelt] = string_keys(spelt).reshape(is_spelt.sum(), len(words)).T
         return keys
 
     def _context_strings(self, name: str, sentences: Sentences) -> list[str]:

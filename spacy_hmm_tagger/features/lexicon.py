@@ -1,7 +1,8 @@
 """What a training corpus says about each word, in any letter case."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -41,14 +42,18 @@ class Lexicon:
     ) -> None:
         self.endings = endings
         self.words, self._entries, self._entry_of_word = words, entries, entry_of_word
-        self._by_word = dict(zip(words, [entries[i] for i in entry_of_word.tolist()]))
+        self._by_word = dict(zip(words, entry_of_word.tolist()))
+        self.columns = [Column.of(values) for values in zip(*entries, _UNKNOWN)]
+        """Each of LEXICON_ATTRIBUTES, with a row for each entry and a last one for other words."""
 
-    def look_up(self, folded: list[str]) -> list[Entry]:
-        return [self._by_word.get(word, _UNKNOWN) for word in folded]
+    def rows(self, folded: Iterable[str]) -> np.ndarray:
+        """The row of each folded word in the columns, where -1 is the last."""
+        return np.fromiter(map(self._by_word.get, folded, repeat(-1)), np.int32)
 
     def case_votes(self, words: Spelling) -> tuple[list[bool], bool]:
         """For `CaseReader`: a capital on a word that is usually in lower case suggests a title."""
-        return [entry[-1] == "lower" for entry in self.look_up(list(map(fold, words.words)))], False
+        usual_cases = self.columns[-1].values(self.rows(map(fold, words.words)))
+        return [case == "lower" for case in usual_cases], False
 
     def fields(self) -> dict[str, Any]:
         values = [value for entry in self._entries for value in entry]

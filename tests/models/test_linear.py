@@ -117,6 +117,10 @@ def trained(sample):
     return nlp.add_pipe("crf_tagger").fit(docs).learnt, sentences
 
 
+def restored(model):
+    return CRF().restore(loads(dumps(CRF.name, model.fields()), CRF.name, "test"))
+
+
 def listed(found):
     lists, offsets, labels, scores = found
     parts = (slice(offsets[i], offsets[i + 1]) for i in lists)
@@ -138,9 +142,8 @@ def test_cached_sums_give_what_single_features_give(trained):
 def test_a_cache_that_keeps_filling_up_gives_the_same_scores(trained, monkeypatch):
     model, sentences = trained
     monkeypatch.setattr(word_sums, "_CACHE_BYTES", 0)
-    for module in word_sums, candidates:
-        monkeypatch.setattr(module, "MAX_SLICE", 7)
-    cramped = deepcopy(model)
+    monkeypatch.setattr(candidates, "_SLICE_CELLS", 2000)
+    cramped = restored(model)
     assert len(cramped._finder._word_sums.sums) < len(sentences.words) / 3
     assert listed(cramped.candidates(sentences, None)) == listed(model.candidates(sentences, None))
 
@@ -221,7 +224,7 @@ def test_short_keys_are_found_however_they_crowd(n_keys):
 
 def test_saving_keeps_every_score(trained):
     model, sentences = trained
-    again = CRF().restore(loads(dumps(CRF.name, model.fields()), CRF.name, "test"))
+    again = restored(model)
     assert listed(again.candidates(sentences, None)) == listed(model.candidates(sentences, None))
 
 

@@ -22,7 +22,7 @@ from .rare_uses import in_lower_case, nouns_as_verbs, touching_phrases
 from .treebank import Sentence, Word, sentences_of
 from .word_classes import word_classes
 
-_TREEBANK_REPEATS = 2  # people made its labels, and it has most of the informal writing
+_TREEBANK_REPEATS = 5  # people made its labels, and it has most of the informal writing
 _TOUCHING_REPEATS = 2
 _NAMES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP")
 _LOWER_CASE_NAMES = 0.04

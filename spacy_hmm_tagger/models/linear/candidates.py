@@ -9,12 +9,12 @@ from ...text.sentences import Sentences
 from ..lattice import Candidates
 from ..tagging import NO_PINS, Pins
 from .feature_weights import FeatureWeights
-from .word_sums import MAX_SLICE, WordSums
+from .word_sums import WordSums
 
 MAX_CANDIDATES = 16
 ANY_SLACK = 200.0
 """A slack that rules out no label."""
-_SLICE_CELLS = 400_000  # the scores of a slice stay in the CPU's cache
+_SLICE_CELLS = 1_500_000  # bounds the memory for the scores of a slice
 _NO_GOLD = np.empty(0, np.int32)
 
 
@@ -33,7 +33,9 @@ class CandidateFinder:
             )
 
         single = list(filter(sees_one_word, extractor.templates))
-        self._word_sums = WordSums(single, extractor.lexicon, weights)
+        width = weights.n_outputs + weights.outputs_of.shape[1] + len(extractor.templates)
+        self._step = _SLICE_CELLS // width + 1
+        self._word_sums = WordSums(single, extractor.lexicon, weights, self._step)
         self._rest = Extractor(
             [t for t in extractor.templates if t not in single], extractor.lexicon
         )
@@ -59,9 +61,7 @@ class CandidateFinder:
         scores = np.empty(len(labels), np.float32)
         labels[:n_labels], scores[:n_labels] = list_offsets[:n_labels], 0
         values = rest.values(sentences)
-        step = min(_SLICE_CELLS // (self._weights.n_outputs + len(rest.templates)) + 1, MAX_SLICE)
-        for first in range(0, n_words, step):
-            words = slice(first, min(first + step, n_words))
+        for words in self._slices(n_words):
             doubtful, *shortlists = self._shortlists(
                 sentences, cased_ids, words, pins, slack, lists
             )
@@ -84,6 +84,9 @@ class CandidateFinder:
             n_lists += len(doubtful)
         size = list_offsets[n_lists]
         return Candidates(lists, list_offsets[: n_lists + 1], labels[:size], scores[:size])
+
+    def _slices(self, n_words: int) -> list[slice]:
+        return [slice(i, min(i + self._step, n_words)) for i in range(0, n_words, self._step)]
 
     def _shortlists(
         self,
@@ -125,9 +128,8 @@ class CandidateFinder:
     ) -> np.ndarray:
         """The least slack with which each word's label is on its shortlist."""
         deficits = np.zeros(len(labels), np.float32)
-        lists, step = np.empty_like(labels), min(_SLICE_CELLS // self._n_labels, MAX_SLICE)
-        for first in range(0, len(labels), step):
-            words = slice(first, min(first + step, len(labels)))
+        lists = np.empty_like(labels)
+        for words in self._slices(len(labels)):
             places, offsets, _, scores = self._shortlists(
                 sentences, cased_ids, words, None, ANY_SLACK, lists
             )

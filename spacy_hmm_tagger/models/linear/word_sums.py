@@ -8,13 +8,11 @@ import numpy as np
 from ... import kernels
 from ...features.extractor import Extractor
 from ...features.lexicon import Lexicon
-from ...features.templates import MAX_OFFSET, Template
+from ...features.templates import Template
 from .feature_weights import FeatureWeights
 
 _CACHE_BYTES = 100_000_000
 _N_OUTSIDE = 2  # the first slots; see `kernels.shortlist`
-MAX_SLICE = 4000
-"""The most words that may be asked for at once, besides their neighbours."""
 
 
 class WordSums:
@@ -22,11 +20,18 @@ class WordSums:
 
     `sums` is as `kernels.shortlist` describes it. When it is full, it starts again.
     Weights are rounded so that their sums are exact, whichever way they are made.
+
+    most_words: how many words may be asked for at once, besides their neighbours.
     """
 
     def __init__(
-        self, templates: Sequence[Template], lexicon: Lexicon, weights: FeatureWeights
+        self,
+        templates: Sequence[Template],
+        lexicon: Lexicon,
+        weights: FeatureWeights,
+        most_words: int,
     ) -> None:
+        self._arguments = templates, lexicon, weights, most_words
         extractor, self._weights = Extractor(templates, lexicon), weights
         offsets = extractor.parts[:, 0, 1]
         self.reach = int(np.abs(offsets).max(initial=0))
@@ -38,7 +43,7 @@ class WordSums:
 
         lanes = kernels.lanes.LANES
         width = -(-weights.outputs_of.shape[1] // lanes) * lanes
-        least = _N_OUTSIDE + MAX_SLICE + 2 * MAX_OFFSET
+        least = _N_OUTSIDE + most_words + 2 * self.reach
         n_slots = max(_CACHE_BYTES // (2 * n_places * width), least)
         self.sums = np.empty((n_slots, n_places, width), np.int16)  # takes memory as it fills
         self._words: Sequence[str] | None = None
@@ -81,4 +86,4 @@ class WordSums:
         self._n_filled += n
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._extractor.templates, self._extractor.lexicon, self._weights)
+        return type(self), self._arguments
