@@ -77,6 +77,25 @@ def find_sorted(
 
 
 @kernel
+def spread_rows(
+    lengths: np.ndarray,
+    given_columns: np.ndarray,
+    given_values: np.ndarray,
+    dense: np.ndarray,
+    row_offsets: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """Copy rows that lie end to end into weights of zero, where those marked `dense` are whole."""
+    i = 0
+    for row in range(len(lengths)):
+        for j in range(lengths[row]):
+            place = row_offsets[row] + (given_columns[i] if dense[row] else j)
+            columns[place], values[place] = given_columns[i], given_values[i]
+            i += 1
+
+
+@kernel
 def add_rows(
     rows: np.ndarray,
     row_offsets: np.ndarray,

@@ -18,12 +18,12 @@ from spacy_hmm_tagger.text.table import Annotation, Table, sentence_starts
 
 from . import templates, treebank
 from .corpus import EWT, LABELLED
-from .rare_uses import in_lower_case, nouns_as_verbs, touching_phrases
+from .rare_uses import in_lower_case, mark_counted_phrases, nouns_as_verbs, touching_phrases
 from .treebank import Sentence, Word, sentences_of
 from .word_classes import word_classes
 
 _TREEBANK_REPEATS = 5  # people made its labels, and it has most of the informal writing
-_TOUCHING_REPEATS = 2
+_TOUCHING_SENTENCES = 5000
 _NAMES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP")
 _LOWER_CASE_NAMES = 0.04
 
@@ -40,16 +40,18 @@ def train_crf_tagger(work: Path) -> Any:
         features=templates.TAGGING,
         word_classes=word_classes(work),
         epochs=6,
-        prune=0.17,
+        prune=0.21,
     )
 
 
 def train_crf_chunker(work: Path) -> Any:
     """The fitted component."""
     labelled = _read(work / LABELLED)
-    table = as_table([*labelled, *list(touching_phrases(labelled)) * _TOUCHING_REPEATS], "Chunk")
+    mark_counted_phrases(labelled)
+    touching = touching_phrases(labelled, Random(0), _TOUCHING_SENTENCES)
+    table = as_table([*labelled, *touching], "Chunk")
     table = table.annotated(Annotation(spans={CHUNKS_KEY: table.entities}))
-    return _fit("crf_chunker", table, features=templates.CHUNKING, epochs=5, prune=0.17)
+    return _fit("crf_chunker", table, features=templates.CHUNKING, epochs=5, prune=0.22)
 
 
 def train_crf_ner(work: Path) -> Any:
@@ -63,7 +65,7 @@ def train_crf_ner(work: Path) -> Any:
         features=templates.ENTITIES,
         word_classes=word_classes(work),
         epochs=5,
-        prune=0.2,
+        prune=0.18,
     )
 
 

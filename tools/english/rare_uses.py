@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from .treebank import Sentence, Word
@@ -12,6 +13,11 @@ _SHORT = range(3, 13)
 # A verb's tag; the tag of the nouns that may stand in for it, and WordNet's name for the form.
 _STAND_INS = {"VB": ("NN", "v"), "VBP": ("NN", "v"), "VBZ": ("NNS", "vs")}
 _NOUNS = ("NN", "NNS")
+_COMPOUNDS = (["det", "compound"], ["poss", "compound"])
+_ONLY_PEOPLE = {
+    *(("nsubj", verb) for verb in "ask think want know believe decide agree like love".split()),
+    *(("dobj", verb) for verb in "thank invite persuade encourage marry hire".split()),
+}
 
 
 def nouns_as_verbs(corpus: list[Sentence], random: Random, share: float) -> Iterator[Sentence]:
@@ -59,18 +65,64 @@ def in_lower_case(corpus: list[Sentence], random: Random, share: float) -> Itera
             yield Sentence([replace(word, form=word.form.lower()) for word in kept])
 
 
-def touching_phrases(corpus: list[Sentence]) -> Iterator[Sentence]:
-    """Sentences in which two noun phrases meet with nothing between, as in "gave the boy sweets".
+def touching_phrases(corpus: list[Sentence], random: Random, n: int) -> Iterator[Sentence]:
+    """`n` of each kind in which two chunks meet with nothing between, made from the corpus's parts.
 
-    They lose the article of a second object, or the comma between an opening phrase and a subject.
+    The kinds are "gave the boy sweets" and "After the storm farmers came". Sentences such as
+    "gave the school books" keep the verb from deciding alone.
     """
-    for words in (sentence.words for sentence in corpus if len(sentence.words) <= 30):
-        for i in range(1, len(words) - 1):
-            before, word, after = words[i - 1 : i + 2]
-            if before.tag not in _NOUNS or "Chunk=O" in before.misc or after.tag not in _NOUNS:
+    people, things, compounds, openings, gifts, clauses = [], [], [], [], [], []
+    for words in (sentence.words for sentence in corpus if len(sentence.words) <= 25):
+        chunks = _chunks(words)
+        for (start, end), following in zip(chunks, [*chunks[1:], None]):
+            chunk, head = words[start:end], words[end - 1]
+            if (
+                head.dep == "dative"
+                and head.head == start - 1
+                and following
+                and following[0] == end
+            ):
+                gifts.append((words[:start], words[following[1] :]))
+            if head.tag not in _NOUNS or len(chunk) > 3:
                 continue
-            is_article = before.dep == "dative" and word.tag in ("DT", "PRP$", "CD")
-            opens = words[0].tag == "IN" and before.dep == "pobj" and before.head == 0
-            if is_article or (opens and word.tag in (",", "DT") and after.dep == "nsubj"):
-                first = replace(after, misc=after.misc.replace("Chunk=I", "Chunk=B"))
-                yield Sentence([*words[:i], first, *words[i + 2 :]])
+            is_bare = len(chunk) == 1 or [word.tag for word in chunk[:-1]] == ["JJ"]
+            is_person = head.dep == "dative" or (head.dep, words[head.head].lemma) in _ONLY_PEOPLE
+            if is_person and chunk[0].tag in ("DT", "PRP$"):
+                people.append(_uncapitalised(chunk))
+            elif head.dep == "dobj" and [word.dep for word in chunk[:-1]] in _COMPOUNDS:
+                compounds.append(chunk)
+            elif is_bare and head.dep == "dobj":
+                things.append(chunk)
+            elif is_bare and head.dep == "nsubj" and head.tag == "NNS" and head.head == end:
+                clauses.append(_uncapitalised(words[start:]))
+            elif start == 1 and words[0].pos == "ADP" and words[end:] and words[end].form == ",":
+                openings.append(words[:end])
+    for _ in range(n):
+        before, after = random.choice(gifts)
+        middle = [*random.choice(people), *random.choice(things)]
+        yield Sentence([*before, *middle, *after])
+        yield Sentence([*before, *random.choice(compounds), *after])
+        yield Sentence([*random.choice(openings), *random.choice(clauses)])
+
+
+def mark_counted_phrases(corpus: list[Sentence]) -> None:
+    """Make chunks of phrases such as "the last two", which the teacher's rules pass over."""
+    for words in (sentence.words for sentence in corpus):
+        for i in range(2, len(words)):
+            phrase = article, adjective, number = words[i - 2 : i + 1]
+            if (
+                (article.dep, adjective.dep, number.tag) == ("det", "amod", "CD")
+                and article.head == adjective.head == i
+                and all("Chunk=O" in word.misc for word in phrase)
+            ):
+                for word, place in zip(phrase, "BII"):
+                    word.misc = word.misc.replace("Chunk=O", f"Chunk={place}-NP")
+
+
+def _chunks(words: list[Word]) -> list[tuple[int, int]]:
+    bounds = [*(i for i, word in enumerate(words) if "Chunk=I" not in word.misc), len(words)]
+    return [(start, end) for start, end in pairwise(bounds) if "Chunk=B" in words[start].misc]
+
+
+def _uncapitalised(words: list[Word]) -> list[Word]:
+    return [replace(words[0], form=words[0].form.lower()), *words[1:]]

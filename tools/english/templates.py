@@ -62,6 +62,7 @@ CHUNKING = [
     "pos pos[+1] pos[+2] pos[+3]",
     "lower[-2] tag[-1] tag",
     "lower[-3] pos[-1] pos",
+    "pos[-4] pos[-3] tag[-1] tag pos[+1]",
 ]
 
 _NAME_WORDS = [

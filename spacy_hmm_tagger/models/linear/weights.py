@@ -36,14 +36,9 @@ class Weights:
         weights = cls(
             n_outputs, row_offsets, np.zeros(size, np.uint16), np.zeros(size, values.dtype)
         )
-        in_dense = dense.repeat(lengths)
-        is_sparse = (~dense).repeat(np.diff(row_offsets))
-        weights.columns[is_sparse], weights.values[is_sparse] = (
-            columns[~in_dense],
-            values[~in_dense],
+        kernels.linear.spread_rows(
+            lengths, columns, values, dense, row_offsets, weights.columns, weights.values
         )
-        places = row_offsets[:-1][dense].repeat(lengths[dense]) + columns[in_dense]
-        weights.values[places] = values[in_dense]
         return weights
 
     @classmethod
@@ -53,7 +48,7 @@ class Weights:
         """From the sorted cells, row * n_outputs + output."""
         rows, columns = np.divmod(cells, n_outputs)
         lengths = np.bincount(rows, minlength=n_rows)
-        return cls.of_rows(n_outputs, lengths, columns, values, np.broadcast_to(dense, n_rows))
+        return cls.of_rows(n_outputs, lengths, columns, values, np.full(n_rows, dense))
 
     def scores(self, rows: np.ndarray, unit: float = 1.0) -> np.ndarray:
         """The sum of each item's rows, times `unit`: float32 (n_items, n_outputs).
