@@ -33,8 +33,8 @@ def test_the_bundled_crfs(data):
     nlp = spacy.blank("en")
     for factory in "crf_tagger", "crf_chunker":
         nlp.add_pipe(factory, config={"pretrained": "en"})
-    scores = score(nlp, read_docs(data / EWT.format("dev"), nlp))
-    assert scores["pos_acc"] >= 0.953 and scores["spans_chunks_f"] >= 0.93
+    scores = score(nlp, read_docs(data / "ud-english-gum/dev.conllu", nlp))
+    assert scores["pos_acc"] >= 0.969 and scores["spans_chunks_f"] >= 0.933
 
 
 def test_the_learnt_tokenizer(data):

@@ -20,9 +20,6 @@ from .tagger_hmm import train_hmm
 
 TRAINERS: dict[str, Callable[[Path], Any]] = {
     "hmm_tagger": train_hmm,
-    "crf_tagger": train_crf_tagger,
-    "crf_chunker": train_crf_chunker,
-    "crf_ner": train_crf_ner,
     "learnt_senter": train_senter,
     "crf_morphologizer": train_morphologizer,
     "crf_tagger": train_crf_tagger,

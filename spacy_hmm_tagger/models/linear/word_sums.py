@@ -47,6 +47,7 @@ class WordSums:
         n_slots = max(_CACHE_BYTES // (2 * n_places * width), least)
         self.sums = np.empty((n_slots, n_places, width), np.int16)  # takes memory as it fills
         self._words: Sequence[str] | None = None
+        self._slot_of, self._n_filled = np.empty(0, np.int32), 0  # by cased id
 
     def slots(self, words: Sequence[str], cased_ids: np.ndarray) -> np.ndarray:
         """The slot of each of some running words, int32. It holds until the next call."""
