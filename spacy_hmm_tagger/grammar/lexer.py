@@ -12,13 +12,14 @@ _PLAIN_GROUP = re.compile(r"\(\s*\?\s*:")
 _SPECIAL_GROUP = re.compile(r"\(\s*\?")
 _WORD_TEST = re.compile(r"""(?<![^\s<"'])([A-Za-z_]+)\s*(!?)=\s*""")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""")
+_NAME = re.compile(r"[^\W\d]\w*")
 _SPACE = re.compile(r"\s*")
 _SIGNS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-TEST, REPEAT, END = "test", "repeat", "end"
+TEST, NAME, REPEAT, END = "test", "name", "repeat", "end"
 
 
 class Symbol(NamedTuple):
-    """A TEST, a REPEAT with its bounds, one of `( ) | ^ $ { }`, or the END with its comment."""
+    """A TEST, a NAME, a REPEAT with its bounds, one of `()|^${}`, or the END with its comment."""
 
     kind: str
     offset: int
@@ -50,6 +51,8 @@ class Line:
         character = self.text[at]
         if character == "<":
             return self._test(at)
+        if name := _NAME.match(self.text, at):
+            return Symbol(NAME, at, name[0]), name.end()
         if character in _SIGNS:
             return Symbol(REPEAT, at, _SIGNS[character]), at + 1
         if count := _COUNT.match(self.text, at):

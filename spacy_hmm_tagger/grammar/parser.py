@@ -1,10 +1,11 @@
-"""Reads the notation of NLTK's `RegexpParser`, with tests on words added."""
+"""Reads the notation of NLTK's `RegexpParser`, with tests on words and named patterns added."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..errors import InputError
-from .lexer import END, REPEAT, TEST, Line, Symbol
+from .lexer import END, NAME, REPEAT, TEST, Line, Symbol
 from .regexes import Regex
 from .syntax import (
     MAX_CHARACTERS,
@@ -29,6 +30,7 @@ from .syntax import (
 )
 
 _LABEL = re.compile(r"([^:<>{}()#]*):")
+_DEFINITION = re.compile(r"\s*([^\W\d]\w*)\s*=")
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -36,8 +38,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def parse_grammar(text: str) -> list[Stage]:
     """The stages of a grammar, each with at least one rule."""
     stages: list[Stage] = []
-    label, budget = "", _Budget()
-    for line in _lines(text):
+    label, budget, names = "", _Budget(), _Names()
+    for line in names.other_lines(text):
         if heading := _LABEL.match(line.text):
             if not (label := heading[1].strip()):
                 line.fail(heading.end() - 1, "a label must stand before the colon, as in NP:.")
@@ -45,7 +47,7 @@ def parse_grammar(text: str) -> list[Stage]:
         symbols = line.symbols(heading.end() if heading else 0)
         if symbols[0].kind == END:
             continue
-        rule = _Parser(line, symbols).rule(label)
+        rule = _Parser(line, symbols, names).rule(label)
         if not label:
             line.fail(symbols[0].offset, "a label must come before the first rule, as in NP:.")
         budget.spend(line, symbols[0].offset, rule.left, rule.middle, rule.right)
@@ -54,15 +56,15 @@ def parse_grammar(text: str) -> list[Stage]:
 
 
 def parse_pattern(text: str) -> Pattern:
-    """A pattern without a label or a rule's braces, such as `<V.*><TO><V.*>`."""
+    """A pattern without a label or a rule's braces, such as `<V.*><TO><V.*>`, after any names."""
     parts: list[Pattern] = []
-    budget = _Budget()
-    for line in _lines(text):
+    budget, names = _Budget(), _Names()
+    for line in names.other_lines(text):
         symbols = line.symbols()
         if symbols[0].kind != END:
             if parts:
                 line.fail(symbols[0].offset, "a pattern must stand on one line.")
-            parts.append(_Parser(line, symbols).bare_pattern())
+            parts.append(_Parser(line, symbols, names).bare_pattern())
             budget.spend(line, symbols[0].offset, *parts)
     return parts[0] if parts else NOTHING
 
@@ -105,13 +107,64 @@ class _Budget:
                 line.fail(offset, f"this passes the limit of {limit:,} {what}. Shorten it.")
 
 
-class _Parser:
-    """Recursive descent over the symbols of one line."""
+class _Definition(NamedTuple):
+    pattern: Pattern
+    line: int
+    n_tests: int
+    depth: int
 
-    def __init__(self, line: Line, symbols: list[Symbol]) -> None:
+
+class _Names:
+    """The patterns that have been named so far. None can use itself, since it is not yet here."""
+
+    def __init__(self) -> None:
+        self._definitions: dict[str, _Definition] = {}
+        self._budget = _Budget()
+        self._being_defined = ""
+
+    def other_lines(self, text: str) -> Iterator[Line]:
+        """The lines that define no name. The others are taken in as they pass."""
+        for line in _lines(text):
+            if (heading := _DEFINITION.match(line.text)) and not _LABEL.match(line.text):
+                self._define(line, heading)
+            else:
+                yield line
+
+    def _define(self, line: Line, heading: re.Match[str]) -> None:
+        name, offset = heading[1], heading.start(1)
+        if earlier := self._definitions.get(name):
+            line.fail(offset, f"{name!r} is already defined on line {earlier.line}. Rename one.")
+        symbols = line.symbols(heading.end())
+        if symbols[0].kind == END:
+            line.fail(heading.end(), f"a pattern must follow the =, as in {name} = <JJ>*<NN>.")
+        self._being_defined = name
+        parser = _Parser(line, symbols, self)
+        pattern = parser.bare_pattern()
+        self._being_defined = ""
+        self._budget.spend(line, offset, pattern)
+        self._definitions[name] = _Definition(pattern, line.number, size(pattern), parser.depth)
+
+    def find(self, line: Line, symbol: Symbol) -> _Definition:
+        name = symbol.value
+        if name == self._being_defined:
+            line.fail(symbol.offset, f"{name!r} cannot use itself. Repeat a part with * or +.")
+        if name not in self._definitions:
+            line.fail(
+                symbol.offset,
+                f"no pattern is named {name!r}. Define it above, as {name} = <JJ>, "
+                f"or write a tag in angle brackets, as <{name}>.",
+            )
+        return self._definitions[name]
+
+
+class _Parser:
+    """Recursive descent over the symbols of one line. `depth` is how deep its groups nest."""
+
+    def __init__(self, line: Line, symbols: list[Symbol], names: _Names) -> None:
         self._line = line
         self._symbols = symbols
-        self._index = 0
+        self._names = names
+        self._index = self._n_named_tests = self.depth = 0
 
     @property
     def _next(self) -> Symbol:
@@ -173,13 +226,32 @@ class _Parser:
             return symbol.value
         if symbol.kind == REPEAT:
             self._line.fail(symbol.offset, "a repeat must follow a <...> test or a group.")
+        if symbol.kind == NAME:
+            return self._named(symbol, depth)
         if symbol.kind != "(":
             return Anchor(symbol.kind)
-        if depth == MAX_NESTING:
-            self._line.fail(symbol.offset, f"groups nest at most {MAX_NESTING} deep.")
+        self._nest(symbol, depth + 1)
         group = self._choice(depth + 1)
         self._expect(")", f"the ( at column {symbol.offset + 1} needs a ).")
         return group
+
+    def _named(self, symbol: Symbol, depth: int) -> Pattern:
+        """A name stands for a group. It is counted at once, before anything walks the whole."""
+        definition = self._names.find(self._line, symbol)
+        self._nest(symbol, depth + 1 + definition.depth)
+        self._n_named_tests += definition.n_tests
+        if self._n_named_tests > MAX_RULE_TESTS:
+            self._line.fail(
+                symbol.offset,
+                f"this passes the limit of {MAX_RULE_TESTS:,} tests in a rule, "
+                "with names written out. Shorten it.",
+            )
+        return definition.pattern
+
+    def _nest(self, symbol: Symbol, depth: int) -> None:
+        if depth > MAX_NESTING:
+            self._line.fail(symbol.offset, f"groups and names nest at most {MAX_NESTING} deep.")
+        self.depth = max(self.depth, depth)
 
     def _repeat(self, body: Pattern) -> Repeat:
         symbol = self._take()

@@ -1,16 +1,20 @@
 """The chunker that runs a grammar."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from .. import serialize
 from ..errors import InputError
+from ..files import replacing
 from ..grammar.builtin import BUILTIN, builtin_name
 from ..grammar.engine import Grammar
 from ..grammar.languages import head_side
+from ..grammar.parser import parse_grammar
 from ..grammar.syntax import Rule
 from ..grids import Figure, Grid
 from ..models.tagging import Detail
@@ -50,14 +54,50 @@ class RegexChunker(TableComponent):
                 f"There is no built-in grammar {grammar!r}. Name one of {', '.join(BUILTIN)}, "
                 "or give a grammar's text, such as 'NP: {<DET>?<NOUN>+}'."
             )
-        self.grammar_text = BUILTIN.get(grammar, grammar)
-        self.grammar = Grammar.parse(self.grammar_text, attr, loop)
-        if head is None and grammar in BUILTIN and grammar != usual:
+        self._attr, self._loop = attr, loop
+        self._builtin = grammar if isinstance(grammar, str) and grammar in BUILTIN else ""
+        if head is None and self._builtin not in ("", usual):
             head = "first" if grammar == "adjective_after" else "last"
         self.cfg = {"spans_key": spans_key}
-        self.reads = self.grammar.needs
         self._output = ChunkOutput(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
+        self._use(BUILTIN.get(self._builtin, grammar))
+
+    def _use(self, text: str) -> None:
+        self.grammar = Grammar.parse(text, self._attr, self._loop)
+        self.grammar_text, self.reads = text, self.grammar.needs
         self._output.set_labels(self.grammar.labels)
+
+    # The config holds only the name of a built-in grammar, whose text a later release may change.
+    # So the text is saved too. A pipeline from before that has none, and gets this release's.
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if self._builtin:
+            with replacing(Path(path, f"{self._builtin}.txt")) as stream:
+                stream.write(self.grammar_text.encode())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "RegexChunker":
+        if self._builtin and (file := Path(path, f"{self._builtin}.txt")).is_file():
+            try:
+                self._use_saved(file.read_text("utf-8"))
+            except (InputError, UnicodeError) as error:
+                raise InputError(f"{file} cannot be used. {error}") from error
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return serialize.dumps("grammar", {"builtin": self._builtin, "text": self.grammar_text})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "RegexChunker":
+        saved = serialize.loads(data, "grammar", f"The saved grammar of '{self.name}'")
+        if self._builtin and saved.value("builtin", str) == self._builtin:
+            self._use_saved(saved.value("text", str))
+        return self
+
+    def _use_saved(self, text: str) -> None:
+        if text != self.grammar_text:
+            if not parse_grammar(text):
+                raise InputError("The saved grammar has no rules. Restore it from a copy.")
+            with self.lock:
+                self._use(text)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -105,7 +145,7 @@ class RegexChunker(TableComponent):
             [" ".join(table.spell(start, end).split()), label, Figure(rule.line), rule.comment]
             for (start, end, label), rule in found
         ]
-        # A built-in rule runs over several lines, so each is spelt out once, below the rows.
+        # A rule may be long, so each is spelt out once, below the rows.
         rules = sorted({(rule.line, rule.text) for _, rule in found})
         note = "\n".join(f"Line {line}: {text}" for line, text in rules) or "No rule matches."
         columns = ["Chunk", "Label", "Line", "Comment"]

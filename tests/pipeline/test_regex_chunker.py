@@ -11,6 +11,7 @@ from spacy.training import Example
 from spacy_hmm_tagger import InputError, install_noun_chunks
 from spacy_hmm_tagger.bridge.chunks import get_chunks, head_word, set_chunks
 from spacy_hmm_tagger.bridge.reading import read_corpus
+from spacy_hmm_tagger.grammar.builtin import BUILTIN
 from spacy_hmm_tagger.grammar.word_order import grammar_for
 
 FERRY = "the/DT old/JJ ferry/NN left/VBD a/DT wake/NN"
@@ -67,6 +68,15 @@ def from_text():
             ["cold and wet days", "nights"],
         ),
         ("there/PRON was/VERB a/DET storm/NOUN yesterday/NOUN", ["a storm"]),
+        ("gave/VERB the/DET children/NOUN sweets/NOUN", ["the children", "sweets"]),
+        ("sent/VERB the/DET sales/NOUN report/NOUN", ["the sales report"]),
+        ("made/VERB the/DET guest/NOUN hot/ADJ soup/NOUN", ["the guest", "hot soup"]),
+        ("During/ADP the/DET war/NOUN prices/NOUN rose/VERB", ["the war", "prices"]),
+        ("After/SCONJ the/DET rain/NOUN clouds/NOUN left/VERB ,/PUNCT", ["the rain clouds"]),
+        ("a/DET 5/NUM %/SYM pay/NOUN cut/NOUN", ["a 5 % pay cut"]),
+        ("sold/VERB the/DET last/ADJ two/NUM", ["the last two"]),
+        ("no/DET one/PRON knew/VERB what/PRON kind/NOUN", ["no one", "what kind"]),
+        ("pizza/NOUN 🍕/NOUN cake/NOUN 🎂/SYM -/PUNCT tea/NOUN", ["pizza", "cake", "tea"]),
     ],
 )
 def test_english(english, text, expected):
@@ -131,6 +141,28 @@ def test_a_doc_without_the_attribute_is_an_error(english):
 def test_an_unknown_name_lists_the_built_in_grammars():
     with pytest.raises(InputError, match="adjective_after"):
         pipeline(grammar="italian")
+
+
+@pytest.mark.parametrize("config", [{}, {"grammar": "adjective_after"}])
+def test_a_saved_pipeline_keeps_the_text_of_a_built_in_grammar(config, tmp_path, monkeypatch):
+    nlp, text = pipeline(**config), "the/DET old/ADJ ferry/NOUN boat/NOUN"
+    expected, data = phrases(nlp(tagged(nlp, text))), nlp.to_bytes()
+    nlp.to_disk(tmp_path)
+    name = config.get("grammar", "english")
+    monkeypatch.setitem(BUILTIN, name, "NP: {<ADJ>}")  # as an upgrade might
+    for opened in spacy.load(tmp_path), pipeline(**config).from_bytes(data):
+        assert phrases(opened(tagged(opened, text))) == expected
+    own = spacy.load(tmp_path, config={"components.regex_chunker.grammar": "NP: {<DET>}"})
+    assert phrases(own(tagged(own, text))) == [("the", "the")]
+
+    file = tmp_path / "regex_chunker" / f"{name}.txt"
+    for damaged in b"", b"NP: {", b"\xff":
+        file.write_bytes(damaged)
+        with pytest.raises(ValueError, match=f"{name}.txt cannot be used"):
+            spacy.load(tmp_path)
+    file.unlink()  # as in a pipeline that holds only the name
+    older = spacy.load(tmp_path)
+    assert phrases(older(tagged(older, text))) == [("old", "old")]
 
 
 def test_noun_chunks_are_the_innermost():
