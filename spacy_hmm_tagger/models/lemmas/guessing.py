@@ -61,7 +61,7 @@ class Guesser:
             and (word == lemma or not word.endswith("."))
         }
         n_words = Counter((tag, pos) for _, tag, pos, _ in entries)
-        ends, starts = set(), set()
+        ends, starts = set[tuple[str, str, Rule]](), set[tuple[str, str, Rule]]()
         n_starts = sum(rule.old_start != rule.new_start for rule in rules.values())
         for word, tag, pos, lemma in entries:
             if rule := rules.get((word, lemma)):
@@ -183,7 +183,7 @@ def _with_starts(costs: dict[str, float], starts: Choices) -> dict[str, float]:
 
 def known_lemmas(entries: Iterable[Entry]) -> dict[str, tuple[str, ...]]:
     """The entries' lemmas, as `Guesser.known` has them."""
-    kinds = defaultdict(set)
+    kinds: defaultdict[str, set[str]] = defaultdict(set)
     for _, _, pos, lemma in entries:
         kinds[lemma].update(("", pos))
     return {lemma: tuple(sorted(own)) for lemma, own in kinds.items()}
