@@ -95,7 +95,7 @@ def shortlist(
         best = np.int16(_LOWEST)
         for j in range(0, width, LANES):
             best = max(best, max_lane(total, j))
-        floor, own = np.int16(max(best - steps, _LOWEST)), n_listed
+        floor, own = np.int16(max(int(best - steps), _LOWEST)), n_listed
         for j in range(0, width, 2 * LANES):  # the loop over the bits is costly to enter
             near = index(lanes_at_least(total, j, floor))
             if j + LANES < width:
@@ -111,4 +111,4 @@ def shortlist(
         short_offsets[n_doubtful + one] = n_listed
         n_doubtful += index(is_doubtful)
         n_listed = n_listed if is_doubtful else own
-    return np.int64(n_doubtful)
+    return int(np.int64(n_doubtful))
