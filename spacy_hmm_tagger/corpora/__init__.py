@@ -10,7 +10,8 @@ from ..lazy import lazy_names
 __all__, __getattr__ = lazy_names(
     __name__,
     {
-        "files": "corpus_files corpus_root",
+        "files": "corpus_root",
+        "finding": "corpus_files",
         "formats": "READ_FORMATS WRITE_FORMATS",
         "guessing": "output_format",
         "joining": "Rendered",

@@ -4,6 +4,7 @@ from ..errors import InputError
 
 _AS_TABLE = "Export it as CSV."
 _AS_TEXT = "Export it as plain text."
+_AS_DOCBIN = "End its name with .spacy, or give `format` (--format spacy)."
 _UNPACK = "Unpack it first."
 
 # Each kind's name, extensions, first bytes, and the way to a file that we can read.
@@ -27,6 +28,7 @@ _KINDS: list[tuple[str, str, tuple[bytes, ...], str]] = [
     ("a ZIP archive, or a Word or Excel file", "", (b"PK\x03\x04",), "Unpack or export it."),
     ("an archive", ".tar .tgz .7z .rar", (b"7z\xbc\xaf", b"Rar!\x1a"), _UNPACK),
     ("a Zstandard file", ".zst", (b"\x28\xb5\x2f\xfd",), _UNPACK),
+    ("a DocBin taken for text", "", (b"x\x9c",), _AS_DOCBIN),
     ("a gzip file", "", (b"\x1f\x8b",), "Unpack it, or end its name with .gz."),
     ("a bzip2 file", "", (b"BZh91AY&SY",), "Unpack it, or end its name with .bz2."),
     ("an xz file", "", (b"\xfd7zXZ\0",), "Unpack it, or end its name with .xz."),

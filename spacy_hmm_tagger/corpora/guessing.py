@@ -106,7 +106,7 @@ def _annotated_format(lines: list[str], known_only: bool) -> tuple[str, bool]:
     n_conllu = sum(1 for line in data if _CONLLU_ROW.match(line))
     if 2 * n_conllu > len(data) or (not data and any(map(_CONLLU_COMMENT.match, lines))):
         return "conllu", True
-    if find_header(lines) or (lines and lines[0].startswith("-DOCSTART-")):
+    if find_header(lines) or (lines and lines[0].split()[0] == "-DOCSTART-"):
         return "iob", True
     rows = [line.split() for line in data]
     is_column = len(rows) > 2 and 10 * sum(len(row) == 2 for row in rows) > 6 * len(rows)

@@ -101,8 +101,13 @@ def cut_lines(lines: Iterable[str], per_doc: int = SENTENCES_PER_DOC) -> Iterato
         yield Record("".join(held), first)
 
 
-def cut_blocks(blocks: Iterable[str], doc_mark: str) -> Iterator[Record]:
-    """Group a file with a word a line into Docs. A line that matches `doc_mark` starts one."""
+def cut_blocks(
+    blocks: Iterable[str], doc_mark: str, lone_mark: re.Pattern[str] | None = None
+) -> Iterator[Record]:
+    """Group a file with a word a line into Docs. A line that matches `doc_mark` starts one.
+
+    lone_mark: a line that starts one only between empty lines.
+    """
     mark = re.compile(doc_mark)
     word_line = re.compile(rf"\n(?!{doc_mark}|{_COMMENT})[^\S\n]*\S")
     held: list[str] = []
@@ -110,7 +115,9 @@ def cut_blocks(blocks: Iterable[str], doc_mark: str) -> Iterator[Record]:
     n_sentences, limit = 0, SENTENCES_PER_DOC
     n_done = 0  # what is held after this is comments, which go with the next sentence
     for part in _paragraphs(blocks, re.compile(rf"\n(?:[^\S\n]*\n|(?={doc_mark}))")):
-        is_mark, has_words = mark.match(part), word_line.search(f"\n{part}")
+        is_lone_mark = lone_mark and lone_mark.fullmatch(part)
+        is_mark = is_lone_mark or mark.match(part)
+        has_words = not is_lone_mark and word_line.search(f"\n{part}")
         if n_sentences and (is_mark or (has_words and n_sentences >= limit)):
             text = "".join(held[:n_done])
             yield Record(text, line, marked=marked)

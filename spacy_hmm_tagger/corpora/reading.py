@@ -11,15 +11,8 @@ from typing import Any
 
 from ..errors import InputError, check_choice, check_range
 from . import categories
-from .files import (
-    CATEGORY_INDEX,
-    MAYBE_ABOUT,
-    PathLike,
-    Source,
-    corpus_root,
-    find_files,
-    is_category_index,
-)
+from .files import CATEGORY_INDEX, PathLike, Source, corpus_root, is_category_index
+from .finding import find_files, is_about
 from .formats import FORMATS, READ_FORMATS
 from .formats.rows import listed
 from .guessing import has_format_extension, input_format
@@ -71,7 +64,7 @@ class _Corpus:
         """Whether these are raw texts that all lie in folders, or for which labels are given."""
         if self.options.lines or self.options.tokenized:
             return False
-        files = [file for file in files if not MAYBE_ABOUT.fullmatch(file.name)] or files
+        files = [file for file in files if not is_about(file)] or files
         if not self.options.labels:
             places = [file.relative_to(self.root).parts for file in files]
             if min(map(len, places)) < 2 or len({parts[0] for parts in places}) < 2:

@@ -194,3 +194,16 @@ def test_any_input_gives_docs_or_our_error(tmp_path_factory, nlp, parts, format)
         assert str(path.parent) in str(error)
     else:
         assert all(doc.to_json()["text"] == doc.text for doc in docs)
+
+
+def test_a_file_with_a_formats_extension_is_data(save, tmp_path):
+    kept = [save(name, "") for name in ("LICENSE.csv", "readme.conllu", "readme.iob.gz")]
+    save("readme.md", "About")
+    assert set(corpus_files(tmp_path)) == set(kept)
+
+
+def test_a_docbin_without_its_extension_is_named(nlp, tmp_path):
+    DocBin(docs=[nlp("Owls hunt.")]).to_disk(tmp_path / "docs")
+    with pytest.raises(InputError, match=r"is a DocBin.*--format spacy"):
+        list(read_docs(tmp_path / "docs", nlp))
+    assert texts(read_docs(tmp_path / "docs", nlp, format="spacy")) == ["Owls hunt."]

@@ -235,3 +235,17 @@ def test_only_an_exclusive_classifier_must_give_a_label(nlp):
     docs = [nlp("a"), nlp("b")]
     docs[0].cats, docs[1].cats = {"x": 0.4, "y": 0.3, "z": 0.3}, {"x": 0.2, "y": 0.1, "z": 0.1}
     assert [row[1] for row in table(docs)[1:]] == ["x", ""]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"id": 3}', "has no field 'text'; it has id"),
+        ('{"text": 42}', "'text' holds 42"),
+        ('{"text": ["a"]}', "'text' holds a list"),
+    ],
+)
+def test_a_json_line_without_a_text_is_not_blamed_on_the_option(read, line, cause):
+    with pytest.raises(InputError, match=f"line 2: .*{cause}") as error:
+        read("a.jsonl", '{"text": "fine"}\n' + line, text_column="text")
+    assert "--text-column" not in str(error.value)

@@ -90,3 +90,47 @@ def test_what_the_csv_module_writes_is_read(tmp_path_factory, nlp, rows, separat
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_bytes(text.getvalue().encode())
     assert [list(doc.user_data["fields"].values()) for doc in read_docs(path, nlp)] == rows
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    ("table", "name"),
+    [
+        ("id,text,\n1,Late,\n2,comment,check\n3,Fine,\n", None),
+        ("text,\nLate,\ncomment,check\nFine,\n", "text"),
+        ("text,\nLate,check\ncomment,\nFine,\n", None),
+        ("Survey,,\n,Feedback,\n,Late,\n2,comment,check\n,Fine,\n", "feedback"),
+        ("Survey,\ntext,\nLate,\ncomment,\nFine,\n", "text"),
+        ("Survey\nMay\ntext\nLate\ncomment\nFine\n", "text"),
+    ],
+)
+def test_a_header_may_leave_columns_unnamed(read, table, name, separator):
+    docs = read("a.csv", table.replace(",", separator), text_column=name)
+    assert texts(docs) == ["Late", "comment", "Fine"]
+    assert any("check" in doc.user_data["fields"].values() for doc in docs) == ("check" in table)
+
+
+@pytest.mark.parametrize(
+    ("table", "name"),
+    [
+        ("text,\nLate,\ncomment,check\nFine,\n", None),
+        ("text,\nLate,\ncomment,topic\nFine,x\n", None),
+        ("text,\nLate,\nCold,comment\n", None),
+        ("text,\nLate,\ntext,check\n", "text"),
+        ("text\nLate\ncomment,check\nFine,x\n", None),
+        ("Feedback,\nLate,\ncomment,check\nFine,\n", None),
+        ("Feedback\nLate\ntext\nFine\n", None),
+        ("Review,\nMay,\nnumber,opinion\n1,Late\n", None),
+    ],
+)
+def test_a_doubtful_header_is_an_error(read, table, name):
+    with pytest.raises(InputError, match=r"line 1: the header could be .* line 3 .*--text-column"):
+        read("a.csv", table, text_column=name)
+
+
+def test_an_unnamed_column_is_kept_if_any_row_fills_it(read):
+    docs = read("a.csv", "id,text,,\n" + "1,Late,,\n" * 150 + "2,Cold,check,\n")
+    assert docs[0].user_data["fields"] == {"id": "1", "text": "Late", "column_3": ""}
+    assert docs[-1].user_data["fields"]["column_3"] == "check"
+    with pytest.raises(InputError, match="line 2: expected 2 fields, found 4"):
+        read("a.csv", "id,text,\n1,Late, and cold,\n")

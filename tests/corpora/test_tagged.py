@@ -151,3 +151,16 @@ def test_plain_sentences_import_no_spacy(save):
         "assert not {'spacy', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, save("a.txt", "a/DT cat/NN")], check=True)
+
+
+@pytest.mark.parametrize("cells", ["NNP I-NP", "NN O", "_ _"])
+@pytest.mark.parametrize("words", ["a -DOCSTART- b", "-DOCSTART- a", "a -docstart-", "-DOCSTART-s"])
+def test_docstart_with_a_tag_is_a_word(read, words, cells):
+    [doc] = read("a.iob", "".join(f"{word} {cells}\n" for word in words.split()))
+    assert [sentence.text for sentence in doc.sents] == [words]
+
+
+@pytest.mark.parametrize("mark", ["", " -X- O", " -DOCSTART- O", " O O", " _ O\n", " (12 news)\n"])
+def test_the_marks_of_other_corpora_start_documents(read, mark):
+    docs = read("a.iob", f"-DOCSTART-{mark}\nOwls NNS B-NP\nhunt VBP O\n\n" * 2)
+    assert [doc.text for doc in docs] == ["Owls hunt"] * 2

@@ -1,10 +1,9 @@
-"""Splits a table into rows of cells, and finds its separator and header."""
+"""Splits a table into rows of cells."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from ..files import MAX_LINE, Source, error_at, extension
 
@@ -12,15 +11,6 @@ SAMPLE_SIZE = 1 << 16
 SAMPLE_ROWS = 100
 _OPENING_QUOTE = re.compile(r' *"')
 _QUOTED_TEXT = re.compile(r'[^"]*(?:""[^"]*)*')
-
-
-class Layout(NamedTuple):
-    """header: its cells, or none. line: where the header is, or 0."""
-
-    separator: str
-    width: int
-    header: list[str]
-    line: int
 
 
 def separators(source: Source) -> str:
@@ -42,61 +32,6 @@ def read_rows(source: Source, separator: str, width: int = 0) -> Iterator[tuple[
     """Every row's first line and cells. Line ends inside a cell stay as they are written."""
     strict_for = "" if separator == "\t" else source.name
     return _split(source.lines(as_written=True), separator, width, strict_for)
-
-
-def find_header(source: Source, is_wanted: Callable[[list[str]], bool]) -> Layout:
-    """The header is the first row with more than one filled cell, or else the first row.
-
-    is_wanted: whether a row names the column that is needed. This chooses among separators.
-    """
-    samples = _samples(source)
-    layouts = []
-    for separator, rows in samples.items():
-        at = next((i for i, (_, cells) in enumerate(rows) if n_filled(cells) > 1), 0)
-        # pandas leaves its index unnamed, so a header such as `,text` has one filled cell.
-        first = rows[0][1]
-        if first[-1].strip() and {len(cells) for _, cells in rows} == {len(first)}:
-            at = 0
-        # A title such as "Review" also passes for the header of one column, so the rows must agree.
-        is_ragged = len({len(cells) for _, cells in rows[at:]}) > 1 or not rows[at + 1 :]
-        is_one_column = len(first) == 1 and is_wanted(first) and is_ragged
-        if len(rows[at][1]) > 1 and (at == 0 or _is_table(rows[at:])) and not is_one_column:
-            layouts.append(_with_header(separator, *rows[at]))
-    separator = separators(source)[0]
-    layouts.append(_with_header(separator, *samples[separator][0]))
-    return next((layout for layout in layouts if is_wanted(layout.header)), layouts[0])
-
-
-def without_header(source: Source) -> Layout:
-    """The layout of a table whose first row is data."""
-    samples = _samples(source)
-    best, *others = [s for s, rows in samples.items() if _is_table(rows)] or [separators(source)[0]]
-    if others and _fit(samples[best]) == _fit(samples[others[0]]):
-        message = f"the separator could be {best!r} or {others[0]!r}. Add a header to the table."
-        raise error_at(source.name, 1, message)
-    return Layout(best, len(samples[best][0][1]), [], 0)
-
-
-def _with_header(separator: str, line: int, cells: list[str]) -> Layout:
-    width = max((i for i, cell in enumerate(cells, 1) if cell.strip()), default=1)
-    return Layout(separator, width, cells[:width], line)
-
-
-def _samples(source: Source) -> dict[str, list[tuple[int, list[str]]]]:
-    """The first rows as each separator splits them, the best fit first."""
-    samples = {s: sample_rows(source, s) or [(1, [""])] for s in separators(source)}
-    return dict(sorted(samples.items(), key=lambda item: _fit(item[1]), reverse=True))
-
-
-def _fit(rows: list[tuple[int, list[str]]]) -> tuple[int, int]:
-    """How many rows are equally wide, and how few cells follow a space, as prose would."""
-    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    n_spaced = sum(cell[:1] == " " for _, cells in rows for cell in cells[1:])
-    return max(widths.values(), default=0), -n_spaced
-
-
-def _is_table(rows: list[tuple[int, list[str]]]) -> bool:
-    return 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows)
 
 
 def _split(

@@ -33,7 +33,11 @@ _ROLES = ("word", "tag", "pos", "lemma", "chunks", "ents", "_")
 # We write the fourth column only for those documents whose chunks would pass for entities.
 _OWN_ROLES = (["word", "tag", "chunks"], ["word", "tag", "chunks", "_"])
 _PHRASE_TYPES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())
-_DOC_MARK = re.compile(r"(?i:-DOCSTART-|# *newdoc\b)")
+# With a tag, -DOCSTART- is a word, unless it stands alone and in no span.
+_DOC_MARK = re.compile(
+    r"(?i:-DOCSTART-(?=[ \t]*(?:\n|\Z)|[ \t]+(?:-X-|-DOCSTART-|O)(?!\S))|# *newdoc\b)"
+)
+_LONE_MARK = re.compile(r"(?i)-DOCSTART-(?:[ \t]+(?![BI]-)\S+)*\s*")
 _KEYED_COMMENT = re.compile(r"# *(new(doc|par)\b|([\w.]+) *= ?(.*))")
 _WORD_NAMES = frozenset("word words token tokens form".split())
 _COLUMN_NAMES = _WORD_NAMES | frozenset(
@@ -59,7 +63,7 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
     blocks = source.line_blocks()
     if header:  # its line stays, empty, so that errors name the right lines
         blocks = chain([re.sub(r"\S.*", "", next(blocks), count=1)], blocks)
-    for record in cut_blocks(blocks, _DOC_MARK.pattern):
+    for record in cut_blocks(blocks, _DOC_MARK.pattern, _LONE_MARK):
         yield record._replace(data=(roles, capitals))
 
 
@@ -78,7 +82,7 @@ def _cells(line: str) -> list[str]:
 
 def sample_rows(lines: Sequence[str]) -> list[list[str]]:
     """The rows that surely are words and have the commonest number of columns."""
-    rows = [_cells(line) for line in lines if line[:1] != "#" and not _DOC_MARK.match(line)]
+    rows = [_cells(line) for line in lines if line[:1] != "#" and not _LONE_MARK.fullmatch(line)]
     widths = Counter(len(row) for row in rows if row)
     width = max(widths, key=lambda width: (widths[width], width), default=0)
     return [row for row in rows if row and len(row) == width]
@@ -191,11 +195,14 @@ def _split_rows(
     cells: list[str] = []
     lines: list[int] = []
     offsets, texts = [0], {}
-    for number, line in enumerate([*record.text.split("\n"), ""], record.line):
+    pairs = pairwise([*record.text.split("\n"), "", ""])
+    for number, (line, following) in enumerate(pairs, record.line):
         row = _cells(line)
         if not row or (line[0] in "#-" and _DOC_MARK.match(line)):
             if len(lines) > offsets[-1]:
                 offsets.append(len(lines))
+        elif len(lines) == offsets[-1] and not following.strip() and _LONE_MARK.fullmatch(line):
+            continue
         elif line[0] == "#" and _is_comment(line, row, roles, len(lines) == offsets[-1]):
             if (found := _KEYED_COMMENT.match(line)) and found[3] == "text":
                 texts[len(lines)] = found[4]

@@ -83,13 +83,18 @@ def _record(line: str, file: str, number: int, options: Options) -> Labelled:
     names = list(fields)
     given = options.text_column
     text_column = find_name(names, given) if given else usual_name(names, TEXT_NAMES)
-    if text_column is None or not isinstance(fields[text_column], str | None):
+    if text_column is None:
+        naming = "name the text's field with `text_column` (--text-column)"
         raise error_at(
             file,
             number,
-            f"none of the fields ({listed(names)}) is a string named "
-            f"{given or 'text'!r}. Name the text's field with `text_column` (--text-column).",
+            f"this line has no field {given or 'text'!r}; it has {listed(names) or 'none'}. Add "
+            f"it, as null if there is no text, or {'check its spelling' if given else naming}.",
         )
+    if not isinstance(text := fields[text_column], str | None):
+        kind = {"list": "a list", "dict": "an object"}.get(type(text).__name__) or str(text)[:60]
+        message = f"the field {text_column!r} holds {kind}. A text must be a string, in quotes."
+        raise error_at(file, number, message)
     cells: dict[str, Cats] = {}
     for column, name in _label_fields(fields, options).items():
         if (found := _cats(fields[name]) if name else {}) is None:
@@ -100,7 +105,7 @@ def _record(line: str, file: str, number: int, options: Options) -> Labelled:
     if _is_doc(fields):
         tokens = {key: fields.pop(key, None) for key in _ANNOTATION}
         fields.pop("cats", None)
-    return Record(fields[text_column] or "", number, data=Row(fields, {}, tokens)), cells
+    return Record(text or "", number, data=Row(fields, {}, tokens)), cells
 
 
 def _is_doc(fields: dict[str, Any]) -> bool:

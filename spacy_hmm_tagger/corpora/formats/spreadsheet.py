@@ -13,7 +13,8 @@ from ..joining import Rendered, encode
 from ..options import Options
 from ..origin import CATS_IN_FIELDS, DIALECT, FIELDS
 from ..pieces import Record
-from .cells import Layout, find_header, n_filled, read_rows, without_header
+from .cells import n_filled, read_rows
+from .layout import Layout, find_header, without_header
 from .rows import (
     LABEL_NAMES,
     LABEL_SEPARATOR,
@@ -50,7 +51,9 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
             "data. If it is a header, give the column's name (--text-column)."
         )
     else:
-        layout = find_header(source, lambda header: bool(_named(_names(header), wanted)))
+        layout = find_header(
+            source, lambda header: bool(_named(_names(header), wanted)), bool(wanted)
+        )
         names = _names(layout.header)
     text_column = _column(source, layout, names, wanted, "text_column")
     given = _rejoined(options.label_column, names)
@@ -99,7 +102,8 @@ def _column(source: Source, layout: Layout, names: list[str], given: str, option
         max(layout.line, 1),
         f"the {'header' if layout.header else 'table'} ({listed(names)}) {problem}. Name the "
         f"column with `{option}` (--{option.replace('_', '-')}), or give its number, from 1, "
-        "if there is no header. A title above the header may fill only one cell of its row."
+        "if there is no header."
+        + (" A title above the header may fill only one cell of its row." if len(names) > 1 else "")
         + (" If it has a word a line, give `format` (--format iob)." if is_tabbed else ""),
     )
 
