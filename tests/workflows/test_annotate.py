@@ -123,3 +123,23 @@ def test_a_cluster_that_loses_a_worker_loses_and_doubles_nothing(texts, expected
         killer.join()
     assert n_done_at_kill[0] < N_FILES
     assert joined(tmp_path) == expected
+
+
+def test_an_output_left_under_an_earlier_name_is_named(tmp_path):
+    raw, out = tmp_path / "raw", tmp_path / "out"
+    (raw / "sub").mkdir(parents=True)
+
+    def named():
+        notes = []
+        annotate(raw, out, note=notes.append)
+        return [Path(note.partition(" is kept")[0]).name for note in notes]
+
+    (raw / "sub/b.txt").write_text("Owls hunt.")
+    assert named() == named() == []
+    (out / "sub/b.conllu").write_text("corrected")
+    (raw / "sub/b.md").write_text("Rain fell.")
+    assert named() == named() == ["b.conllu"]
+    assert (out / "sub/b.conllu").read_text() == "corrected"
+    (out / "sub/b.conllu").unlink()
+    (raw / "sub/b.md").unlink()
+    assert named() == ["b.txt.conllu"]

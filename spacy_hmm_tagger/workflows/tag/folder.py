@@ -68,6 +68,20 @@ class OutputFolder:
                 raise overwrites_input(target)
         return targets
 
+    def left_behind(self, targets: dict[Path, Path]) -> dict[Path, list[Path]]:
+        """Earlier outputs under an input's other name, each with those that take its place."""
+        in_use = set(targets.values())
+        found: dict[Path, list[Path]] = {}
+        for file, target in targets.items():
+            for name in {file.name, _stem(Path(file.name)).name}:
+                other = target.with_name(f"{name}{target.suffix}")
+                # Unlike Path.is_file, this does not raise for a name that is too long.
+                if other not in in_use and all(
+                    map(os.path.isfile, [other, self._stamp_file(other)])
+                ):
+                    found.setdefault(other, []).append(target)
+        return found
+
     def is_current(self, file: Path, target: Path) -> bool:
         """Whether `target` was made from this input, model and settings. May raise KeptFile."""
         # Taken before the input is read, so that a change during the run shows next time.

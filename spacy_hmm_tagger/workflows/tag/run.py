@@ -66,7 +66,7 @@ def annotate(
     output: a file, a folder for a file per input, or None for standard output.
     overwrite: in a folder, also replace files that `tag` did not write or that were edited since.
     on_failure: is told of each bad file among several. A single bad input raises instead.
-    note: is told why the run waits.
+    note: is told why the run waits, and of outputs that are left under an earlier name.
     """
     nlp = open_pipeline(model)
     classifies = _only_classifies(nlp)
@@ -161,6 +161,11 @@ class _Run:
     def to_folder(self, inputs: _Inputs, folder: OutputFolder, source: str | Path) -> None:
         format = self.annotator.format
         targets = folder.targets(inputs, corpus_root(source), format)
+        for old, new in folder.left_behind(targets).items():
+            self.note(
+                f"{old} is kept from an earlier run, and may hold the same text as "
+                f"{' or '.join(map(str, new))}. Move any corrections over, and delete it."
+            )
         wanted: dict[Path, Iterator[Piece]] = {}
         for file, target in targets.items():
             try:
