@@ -133,7 +133,8 @@ def _words(table: Table) -> _Columns:
         return []
     words, (rows,) = split_words(table), table.column(WORDS).ids.nonzero()
     starts, ends = first_words(table)[[rows, rows + 1]]
-    parts, columns = range_items(starts, ends)[1], []
+    parts = range_items(starts, ends)[1]
+    columns: _Columns = []
     for opening, name in zip(['{"', *['", "'] * len(LATER)], ["text", *LATER]):
         values = spell(words, name, _features if name == "morph" else _escaped, parts)
         columns += [f'{opening}{name}": "', values]
