@@ -21,11 +21,13 @@ from ..linear.model import LinearModel
 from ..tagging import TagModel
 from .context import learn_counts, likely_counts
 from .letters import MAX_LETTERS, guess_words, learn_letters
+from .seams import learn_seams, with_seams
 
 # A language with fewer multiword tokens that occur once has a closed list of them.
 _FEWEST_NEW = 12
 # A reading that is rarer than this, or than this share of its token's uses, is taken for a slip.
 _FEWEST_USES, _LEAST_SHARE = 2, 0.03
+_MISSED_SHARE = 0.0004  # of running tokens, whose seams may be new
 _UNKNOWN_WORD = ("",) * len(LATER)
 
 
@@ -47,6 +49,7 @@ class ExpansionModel(Model):
     readings: those of each known token, commonest first; "" is the token as one word.
     annotations: the commonest values of LATER's columns for the words of multiword tokens.
     classes: the part of speech of each known word, which `letters` takes as a clue.
+    seams: a new token is split only if it has one of these.
     letters, context: the models for new tokens, and for those that have several readings.
     """
 
@@ -55,11 +58,12 @@ class ExpansionModel(Model):
         readings: dict[str, list[str]],
         annotations: dict[str, tuple[str, ...]],
         classes: dict[str, str],
+        seams: list[str],
         letters: TagModel | None,
         context: TagModel | None,
     ) -> None:
         self._readings, self._annotations, self._classes = readings, annotations, classes
-        self._letters, self._context = letters, context
+        self._seams, self._letters, self._context = set(seams), letters, context
         self._folded: dict[str, list[str]] = {}
         for token in sorted(readings, key=str.islower):  # lower case has the last word
             self._folded[_key(token)] = [lower(words) for words in readings[token]]
@@ -74,7 +78,7 @@ class ExpansionModel(Model):
         known = list(map(self._known, tokens))
         found = {token: own[0] for token, own in zip(tokens, known) if own}
         new = [x for x in tokens if x not in found and 1 < len(x) <= MAX_LETTERS and x.strip()]
-        if self._letters and new:
+        if self._letters and (new := with_seams(new, self._seams)):
             found.update(zip(new, guess_words(self._letters, self._classes, new)))
         numbers = self._strings.number(found.get(token, "") for token in tokens)
         return np.column_stack([numbers, np.fromiter(map(len, known), np.int32)])
@@ -129,6 +133,7 @@ class ExpansionModel(Model):
             "annotations": ["\t".join(values) for values in self._annotations.values()],
             "words": list(self._classes),
             "classes": list(self._classes.values()),
+            "seams": sorted(self._seams),
             **{name: model.fields() for name, model in models.items() if model},
         }
 
@@ -161,13 +166,15 @@ class WordExpansion(Trainer[ExpansionModel]):
             counts = gold.derived(count_words)[places]
             context = learn_counts(table.sentences, places, counts, self.seed)
 
-        words, classes = split_words(table), {}
+        words, seams = split_words(table), []
+        classes: dict[str, str] = {}
         folded = Counter(map(_key, tokens.values(gold.ids != 0)))
         if self.max_tokens and sum(count == 1 for count in folded.values()) >= _FEWEST_NEW:
             for (word, pos), _ in _commonest(words.text, words.column("pos")):
                 classes.setdefault(lower(word), pos)
             likeliest = {token: own[0] for token, own in readings.items()}
             letters = learn_letters(likeliest, dict(classes), self.max_tokens, self.seed)
+            seams = learn_seams(likeliest, _MISSED_SHARE * len(gold.ids))
         else:  # a word matters only if it is a multiword token in another case
             readings = {token: own for token, own in readings.items() if _key(token) in folded}
 
@@ -175,7 +182,7 @@ class WordExpansion(Trainer[ExpansionModel]):
         columns = (column.take(is_part) for column in (words.text, *map(words.column, LATER)))
         for (word, *values), _ in _commonest(*columns):
             annotations.setdefault(lower(word), tuple(values))
-        return ExpansionModel(readings, annotations, classes, letters, context)
+        return ExpansionModel(readings, annotations, classes, seams, letters, context)
 
     def restore(self, saved: Saved) -> ExpansionModel:
         def mapping(keys: str, values: str) -> Iterator[tuple[str, str]]:
@@ -195,7 +202,9 @@ class WordExpansion(Trainer[ExpansionModel]):
             for name in ("letters", "context")
         )
         classes = dict(mapping("words", "classes"))
-        return ExpansionModel(readings, annotations, classes, letters, context)
+        return ExpansionModel(
+            readings, annotations, classes, saved.strings("seams"), letters, context
+        )
 
 
 def _commonest(*columns: Column) -> list[tuple[Any, int]]:
