@@ -44,13 +44,20 @@ def raw_text(conllu):
     return "".join(parts[1:]) + "\n"
 
 
+def chained(conllu):
+    """The official tools insist on trees, so each word gets the one before it as its head."""
+
+    def link(word):
+        head = int(word[1]) - 1
+        return f"{word[1]}{word[2]}\t{head}\t{'dep' if head else 'root'}\t_"
+
+    return re.sub(r"(?m)^(\d+)((?:\t[^\t]*){5})(?:\t[^\t]*){3}", link, conllu)
+
+
 def official_scores(gold, given):
-    """F for each of COLUMNS. The scorer insists on trees, so each word gets the one before it."""
-    word = re.compile(r"(?m)^(\d+)((?:\t[^\t]*){5})(?:\t[^\t]*){3}")
-    chained = (
-        word.sub(lambda m: f"{m[1]}{m[2]}\t{int(m[1]) - 1}\tdep\t_", x) for x in (gold, given)
-    )
-    scores = udeval.evaluate(*(udeval.load_conllu(StringIO(x), "", {}) for x in chained))
+    """F for each of COLUMNS."""
+    sides = (udeval.load_conllu(StringIO(chained(x)), "", {}) for x in (gold, given))
+    scores = udeval.evaluate(*sides)
     return [100 * scores[column].f1 for column in COLUMNS]
 
 

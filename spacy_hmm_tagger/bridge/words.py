@@ -28,6 +28,10 @@ class Word(NamedTuple):
     morph: str
 
 
+def _key(token: Token) -> Any:
+    return *_PREFIX, token.idx, None
+
+
 def is_words_key(key: Any) -> bool:
     """Whether this key of `doc.user_data` holds the words of a token."""
     return type(key) is tuple and key[:2] == _PREFIX
@@ -36,20 +40,20 @@ def is_words_key(key: Any) -> bool:
 def get_words(token: Token) -> list[Word]:
     """The words of a token, of which an ordinary token has one."""
     own = token.lemma_, token.pos_, token.tag_, str(token.morph)
-    entry = token.doc.user_data.get((*_PREFIX, token.idx, None))
+    entry = token.doc.user_data.get(_key(token))
     if not entry or entry[0] != token.text:
         return [Word(token.text, *own)]
     first, *texts = entry[1].split("\t")
     later = (values.split("\t") if values else [""] * len(texts) for values in entry[2:])
-    rows = zip(texts, *later)
-    return [Word(first, *own), *(Word(*row[:-1], row[-1].removeprefix("_")) for row in rows)]
+    words = map(Word, texts, *later)
+    return [Word(first, *own), *(x._replace(morph="") if x.morph == "_" else x for x in words)]
 
 
 def copy_words(span: Span, doc: Doc) -> None:
     """Give a Doc of a span's tokens their words."""
     for token, copy in zip(span, doc):
-        if entry := span.doc.user_data.get((*_PREFIX, token.idx, None)):
-            doc.user_data[(*_PREFIX, copy.idx, None)] = entry
+        if entry := span.doc.user_data.get(_key(token)):
+            doc.user_data[_key(copy)] = entry
 
 
 def read_words(docs: Sequence[Any], doc_offsets: np.ndarray) -> dict[str, Column]:
@@ -77,7 +81,7 @@ def write_words(docs: Sequence[Doc], doc_offsets: np.ndarray, columns: dict[str,
     values = (columns[n].values(rows) if n in columns else [""] * len(rows) for n in WORD_COLUMNS)
     for owner, i, *entry in zip(owners.tolist(), (rows - doc_offsets[owners]).tolist(), *values):
         token = docs[owner][i]
-        docs[owner].user_data[(*_PREFIX, token.idx, None)] = (token.text, *entry)
+        docs[owner].user_data[_key(token)] = (token.text, *entry)
 
 
 if not Token.has_extension("words"):

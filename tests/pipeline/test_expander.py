@@ -203,7 +203,7 @@ def test_json_with_a_bad_word_is_refused(italian, tmp_path):
 @pytest.mark.parametrize(("code", "lang"), [("cop", "xx"), ("he", "he"), ("gl", "xx")])
 def test_evaluate_agrees_with_the_official_scorer(data, tmp_path, monkeypatch, code, lang):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
-    from languages import official_scores, raw_text, sentences_of
+    from languages import chained, official_scores, raw_text, sentences_of
 
     whole = lzma.decompress((data / f"treebanks/samples/{code}.conllu.xz").read_bytes()).decode()
     sentences = [f"{sentence}\n\n" for sentence in sentences_of(whole)]
@@ -220,5 +220,7 @@ def test_evaluate_agrees_with_the_official_scorer(data, tmp_path, monkeypatch, c
         100 * scores[key] for key in ("token_f", "sents_f", "pos_acc", "morph_acc", "lemma_acc")
     ]
     assert ours == pytest.approx(official_scores(gold, out.read_text("utf-8")))
-    validate = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "1", out]
-    assert subprocess.run(validate, capture_output=True, check=False).returncode == 0
+    out.write_text(chained(out.read_text("utf-8")), "utf-8")
+    validate = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", out]
+    done = subprocess.run(validate, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr

@@ -178,7 +178,8 @@ class WordExpansion(Trainer[ExpansionModel]):
         else:  # a word matters only if it is a multiword token in another case
             readings = {token: own for token, own in readings.items() if _key(token) in folded}
 
-        is_part, annotations = later_words(words) | (words.column(WORDS).ids != 0), {}
+        is_part = later_words(words) | (words.column(WORDS).ids != 0)
+        annotations: dict[str, tuple[str, ...]] = {}
         columns = (column.take(is_part) for column in (words.text, *map(words.column, LATER)))
         for (word, *values), _ in _commonest(*columns):
             annotations.setdefault(lower(word), tuple(values))
