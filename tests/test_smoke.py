@@ -25,6 +25,7 @@ RUNS = {
     "stats": ("{corpus}/dev.conllu --top 3", "NN"),
     "search": ("<ADJ><NOUN> {corpus}/sample.txt", "ferry"),
     "distill": ("en {corpus}/sample.txt {out} -c hmm_tagger", "hmm_tagger"),
+    "download": ("--list", "German"),
     "names": ("{out}.txt", "Ann Lee"),
 }
 

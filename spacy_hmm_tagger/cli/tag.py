@@ -72,4 +72,4 @@ def command(
     if outcome.skipped:
         tell(f"Skipped {len(outcome.skipped):,} of {n_files:,} files, which were up to date.")
     if outcome.failed:
-        raise InputError(f"{len(outcome.failed):,} of {n_files:,} files could not be tagged.")
+        raise InputError(f"{len(outcome.failed):,} of {n_files:,} files were not written.")

@@ -30,9 +30,10 @@ class English(en.English):
         if options or not self._needs_no_docs():
             yield from super().pipe(texts, batch_size=batch_size, **options)
             return
+        tokenizer: Any = self.tokenizer
         for batch in text_batches(texts, batch_size or self.batch_size):
             if all(isinstance(text, str) and len(text) <= self.max_length for text in batch):
-                yield from self._annotated(list(self.tokenizer.pipe(batch, len(batch))))
+                yield from self._annotated(list(tokenizer.pipe(batch, len(batch))))
             else:
                 yield from super().pipe(batch, batch_size=batch_size)
 

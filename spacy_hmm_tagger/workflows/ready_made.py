@@ -30,6 +30,7 @@ _BUNDLED = {
         "crf_morphologizer",
         "lookup_lemmatizer",
         "crf_chunker",
+        "crf_ner",
     ],
 }
 

@@ -14,6 +14,7 @@ from spacy_hmm_tagger.models.pretrained import write_bundled
 
 from .corpus import make_corpus
 from .crfs import train_crf_chunker, train_crf_ner, train_crf_tagger
+from .lemmas import train_lemmatizer
 from .morphology import train_morphologizer
 from .sentences import train_senter
 from .tagger_hmm import train_hmm
@@ -22,6 +23,7 @@ TRAINERS: dict[str, Callable[[Path], Any]] = {
     "hmm_tagger": train_hmm,
     "learnt_senter": train_senter,
     "crf_morphologizer": train_morphologizer,
+    "lookup_lemmatizer": train_lemmatizer,
     "crf_tagger": train_crf_tagger,
     "crf_chunker": train_crf_chunker,
     "crf_ner": train_crf_ner,
