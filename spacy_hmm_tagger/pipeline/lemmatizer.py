@@ -1,8 +1,5 @@
 """The lemmatizer component."""
 
-from spacy.vocab import Vocab
-
-from ..errors import check_flag
 from ..grids import Grid
 from ..models.explaining.lemmas import change_grid, lemma_grid
 from ..models.lemmas.gold import CORRECTED, gold_lemmas
@@ -11,37 +8,17 @@ from ..models.tagging import Detail
 from ..text.combinations import PerCombination
 from ..text.strings import Column
 from ..text.table import Annotation, Table
-from .base import ScoreExamples, keeping_existing
+from .base import keeping_existing
 from .word_annotator import WordAnnotator
 
 
 class Lemmatizer(WordAnnotator[LemmaTable]):
-    """Sets `token.lemma_`, with the help of `tag_` and `pos_` where the Doc has them.
-
-    overwrite: when false, lemmas already on the Doc stay.
-    """
+    """Sets `token.lemma_`, with the help of `tag_` and `pos_` where the Doc has them."""
 
     trainer: LemmaLookup
     learns_from = ("tag", "pos", "lemma", "morph", "dep")
     learns_from_notes = (CORRECTED,)
-
-    def __init__(
-        self,
-        vocab: Vocab,
-        name: str,
-        trainer: LemmaLookup,
-        *,
-        pretrained: str | None = None,
-        overwrite: bool = True,
-        expanded: bool = False,
-        scorer: ScoreExamples | None = None,
-    ) -> None:
-        super().__init__(
-            vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer
-        )
-        check_flag("overwrite", overwrite)
-        self._overwrite = overwrite
-        self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "lemma")
+    reads, writes = ("tag", "pos"), ("lemma",)
 
     def _learn(self, table: Table) -> LemmaTable:
         return self.trainer.fit(table, gold_lemmas(table, self.name))

@@ -1,8 +1,6 @@
 """The morphologizer component."""
 
-from spacy.vocab import Vocab
-
-from ..errors import InputError, check_flag
+from ..errors import InputError
 from ..features.places import TaggedWords
 from ..grids import Grid
 from ..models.morphology.explaining import choice_grid, clue_grid
@@ -12,36 +10,16 @@ from ..models.morphology.trainer import MorphCRF
 from ..models.tagging import Detail
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
-from .base import ScoreExamples, keeping_existing
+from .base import keeping_existing
 from .word_annotator import WordAnnotator
 
 
 class Morphologizer(WordAnnotator[MorphologyModel]):
-    """Sets `token.morph` from the words and `pos_`, with the help of `tag_` where the Doc has it.
-
-    overwrite: when false, features already on the Doc stay.
-    """
+    """Sets `token.morph` from the words and `pos_`, and from `tag_` where the Doc has it."""
 
     trainer: MorphCRF
     learns_from = ("tag", "pos", "morph")
-
-    def __init__(
-        self,
-        vocab: Vocab,
-        name: str,
-        trainer: MorphCRF,
-        *,
-        pretrained: str | None = None,
-        overwrite: bool = True,
-        expanded: bool = False,
-        scorer: ScoreExamples | None = None,
-    ) -> None:
-        super().__init__(
-            vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer
-        )
-        check_flag("overwrite", overwrite)
-        self._overwrite = overwrite
-        self.reads = ("tag", "pos") if overwrite else ("tag", "pos", "morph")
+    reads, writes = ("tag", "pos"), ("morph",)
 
     def _learn(self, table: Table) -> MorphologyModel:
         morph = gold_bundles(table)

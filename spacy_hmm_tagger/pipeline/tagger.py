@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..bridge.words import copy_words
-from ..errors import check_flag, check_range
+from ..errors import check_range
 from ..grids import Grid
 from ..models.explaining.choices import alternatives_grid, choose, reason_grid
 from ..models.explaining.doubts import Doubt, sentence_doubts
@@ -47,6 +47,7 @@ class Tagger(WordAnnotator[TagModel]):
     trainer: TagTrainer
     learns_from = _WRITES
     has_probabilities = True
+    writes = _WRITES
 
     def __init__(
         self,
@@ -61,15 +62,18 @@ class Tagger(WordAnnotator[TagModel]):
         scorer: ScoreExamples | None = None,
     ) -> None:
         super().__init__(
-            vocab, name, trainer, pretrained=pretrained, expanded=expanded, scorer=scorer
+            vocab,
+            name,
+            trainer,
+            pretrained=pretrained,
+            overwrite=overwrite,
+            expanded=expanded,
+            scorer=scorer,
         )
-        check_flag("overwrite", overwrite)
         check_pos(tag_map or {}, "`tag_map`")
         if pretrained and tag_map:
             self._refuse_with_pretrained("tag_map")
-        self._overwrite = overwrite
         self.tag_map = tag_map
-        self.reads = () if overwrite else _WRITES
 
     def _read_gold(self, docs: Iterable[Any]) -> Table:
         items = iter(docs)

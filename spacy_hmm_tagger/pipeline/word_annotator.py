@@ -16,13 +16,21 @@ from .base import LearningComponent
 class WordAnnotator(LearningComponent[Learnt]):
     """Gives tags, lemmas or features. Subclasses write `annotate_words`.
 
+    overwrite: when false, what a Doc already has of `writes` stays.
     expanded: whether it learns from and annotates the words that an expander finds in tokens.
     """
 
-    def __init__(self, *arguments: Any, expanded: bool, **settings: Any) -> None:
+    writes: Sequence[str]
+
+    def __init__(
+        self, *arguments: Any, overwrite: bool = True, expanded: bool = False, **settings: Any
+    ) -> None:
         super().__init__(*arguments, **settings)
         check_flag("expanded", expanded)
-        self.expanded = expanded
+        check_flag("overwrite", overwrite)
+        self.expanded, self._overwrite = expanded, overwrite
+        if not overwrite:
+            self.reads = (*self.reads, *self.writes)
 
     def annotate_words(self, table: Table) -> Annotation:
         """The columns for a table that `as_seen` gave."""

@@ -8,26 +8,24 @@ from . import (
     classifiers,
     expanders,
     grammars,
-    lemmatizers,
-    morphologizers,
     names,
     readers,
     senters,
     span_finders,
     taggers,
     tokenizers,
+    word_annotators,
 )
 
 __all__ = [
     "classifiers",
     "expanders",
     "grammars",
-    "lemmatizers",
-    "morphologizers",
     "names",
     "readers",
     "senters",
     "span_finders",
     "taggers",
     "tokenizers",
+    "word_annotators",
 ]

@@ -3,7 +3,6 @@
 All of it follows from `Counts`, but is saved, since it takes a second to derive from a large one.
 """
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from ...features.spelling import (
     CASED,
+    EMOJI,
     HAN,
     HIRAGANA,
     KATAKANA,
@@ -30,9 +30,6 @@ _MAX_AFFIXES = 60_000
 _AFFIXES = [-1, -2, -3, -4, -5, -6, 1, 2, 3, 4, 5, 6]
 N_AFFIXES = 1 + len(_AFFIXES)
 """The shape is the first."""
-_EMOJI = re.compile(
-    "[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|.[\ufe0f\u20e3]"
-)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _SLOT_KEYS = np.arange(1, 1 + N_AFFIXES, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 # A label of words with letters is open if it has this share of them, or this few uses of each.
@@ -143,7 +140,7 @@ def word_keys(spelling: Spelling) -> np.ndarray:
     shapes = _SHAPE_KEYS[spelling.all_kinds, (spelling.first_kinds == UPPER).view(np.uint8)]
     if spelling.codes.max(initial=0) >= 0x20E3:
         # All emoji are alike, whatever they are made of.
-        is_emoji = np.array([bool(_EMOJI.match(word)) for word in spelling.words])
+        is_emoji = np.array([bool(EMOJI.match(word)) for word in spelling.words])
         affixes[is_emoji], shapes[is_emoji] = 1, _SHAPE_KEYS[SYMBOL, 0]
     by_shape = affixes[:, None] * (shapes[:, :, None] + _SLOT_KEYS | np.uint64(1))
     keys[:, 2:] = by_shape.reshape(len(keys), 2 * N_AFFIXES)
