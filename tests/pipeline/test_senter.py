@@ -119,3 +119,17 @@ def test_it_explains_itself(nlp):
     assert [(row[0].focus, row[1]) for row in grid.rows] == [("It", "yes"), ("We", "yes")]
     assert "lower[-1]=." in grid.rows[1][3]
     assert "start" in {row[1] for row in explain_model(nlp)[0].rows}
+
+
+def test_a_start_that_a_paragraph_gives_teaches_nothing(tmp_path):
+    def sentence(text):
+        words = enumerate(text.split(), 1)
+        return "".join(f"{i}\t{word}" + "\t_" * 8 + "\n" for i, word in words) + "\n"
+
+    heading, body = sentence("Old Harbour"), sentence("Boats left .") + sentence("Nobody came .")
+    inside = sentence("The Old Harbour Boats left .")
+    corpus = f"# newdoc\n{heading}# newpar\n{body}" * 40 + f"# newdoc\n{inside}{body}" * 4
+    (tmp_path / "a.conllu").write_text(corpus)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("learnt_senter").fit(read_docs(tmp_path / "a.conllu", nlp))
+    assert len(list(nlp("Old Harbour Boats left . Nobody came .").sents)) == 2

@@ -46,3 +46,18 @@ def test_a_learnt_tokenizer_loads_in_a_process_that_imports_only_spacy(tmp_path)
     train(tmp_path / "ja.tagged", tmp_path / "model", "xx")
     script = "import spacy; print(type(spacy.load('model').tokenizer).__name__)"
     assert b"Learnt" in subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
+
+
+@pytest.mark.parametrize(("word", "is_learnt"), [("not", True), ("n't", False)])
+def test_a_small_lead_counts_unless_only_rules_can_split_a_word(word, is_learnt):
+    nlp, notes = blank_pipeline("en"), []
+    start = ["we", "left", ","] * 50
+    spaces = [True, False, True] * 50
+
+    def doc(words, own):
+        return Doc(nlp.vocab, start + words, spaces + own)
+
+    verb = doc(["do", word, "half-day", "."], [word == "not", True, False, False])
+    plain = doc(["half-day", "half-day", "."], [True, False, False])
+    choose_tokenizer(nlp, from_docs([verb, verb, verb, plain] * 20), notes.append)
+    assert bool(notes) == is_learnt

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
@@ -25,6 +26,7 @@ LEARNT = {"@tokenizers": "spacy_hmm_tagger.LearntTokenizer.v1"}
 _CLEARLY_BETTER, _LEAST_LEAD, _LEAST_WORDS = 0.03, 0.003, 5
 # Where spaces alone reach this F, the corpus has lost the spacing of its original text.
 _SPLIT_BY_SPACES = 0.99
+_OFTEN = 0.002
 _SAMPLE_DOCS, _TRIAL_TOKENS = 500, 60_000
 
 
@@ -57,7 +59,7 @@ def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:
     held = take_documents(held, range(held.n_docs)[:_SAMPLE_DOCS])
     own = token_agreement(nlp.tokenizer, held)
     least = max(_LEAST_LEAD, _LEAST_WORDS / max(len(held), 1), (1 - own) / 2)
-    to_beat = own + min(_CLEARLY_BETTER, least)
+    to_beat = own + (_CLEARLY_BETTER if _cuts_letters(held) else min(_CLEARLY_BETTER, least))
     if not is_missing and to_beat > 1:
         return own
     # A model of such a corpus would score perfectly, and leave the commas on real words.
@@ -73,6 +75,14 @@ def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:
     nlp.tokenizer = _learn(nlp, table)
     nlp.config["nlp"]["tokenizer"] = dict(LEARNT)
     return learnt
+
+
+def _cuts_letters(table: Table) -> bool:
+    """Whether words often end inside a run of letters, as in don't: only rules can cut there."""
+    words = table.text.values()
+    touching = np.flatnonzero(table.column("space").ids[:-1] == 0).tolist()
+    pairs = (words[i][-1] + words[i + 1][0] for i in touching)
+    return sum(all(map(str.islower, pair)) for pair in pairs) > _OFTEN * len(words)
 
 
 def _learn(nlp: Language, table: Table) -> Any:
