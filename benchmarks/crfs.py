@@ -9,7 +9,6 @@ import spacy
 from common import data_folder, header, race, rate, ratio, row, use_one_core
 
 from spacy_hmm_tagger import read_docs
-from spacy_hmm_tagger.analysis.scores import score
 from spacy_hmm_tagger.bridge.reading import from_docs
 from spacy_hmm_tagger.corpora import unannotated
 from spacy_hmm_tagger.workflows.training.tokenizers import LEARNT, token_agreement
@@ -128,23 +127,6 @@ def against_crfsuite(factory, folder, iterations):
         row("The same, NP alone", f"{quality(*noun_phrases):.2f}", "", "", "", "")
 
 
-def noun_phrases_from_trees():
-    header(
-        "Noun phrases from EWT test's trees, F", "`crf_chunker`", "Built-in grammar", "Fewer errors"
-    )
-    for tagger in "hmm_tagger", "crf_tagger":
-        scores = []
-        for chunker, config in ("crf_chunker", {"pretrained": "en"}), ("regex_chunker", {}):
-            nlp = spacy.blank("en")
-            nlp.add_pipe(tagger, config={"pretrained": "en"})
-            nlp.add_pipe(chunker, config=config)
-            scores.append(
-                100 * score(nlp, read("ud-english-ewt/test.conllu", nlp))["spans_chunks_f"]
-            )
-        fewer = 1 - (100 - scores[0]) / (100 - scores[1])
-        row(f"After `{tagger}`", *(f"{f:.1f}" for f in scores), f"{fewer:.0%}")
-
-
 def tokenizers():
     header("Learnt tokenizer", "Token F", "Words a second")
     for name, train, test in [
@@ -176,5 +158,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for task in TASKS:
             against_crfsuite(task, scratch, n_iterations)
-    noun_phrases_from_trees()
     tokenizers()

@@ -5,6 +5,7 @@ Times are CPU seconds on one core. Tagging leaves out the loading of either mode
 
 import argparse
 import lzma
+import re
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,7 @@ from common import data_folder, header, ratio, row, use_one_core
 from languages import COLUMNS, official_scores, raw_text, run
 from ufal import udpipe
 
+from spacy_hmm_tagger.corpora import read_sentences
 from spacy_hmm_tagger.corpora.output import render_table
 from spacy_hmm_tagger.corpora.reading import read_pieces
 from spacy_hmm_tagger.workflows.ready_made import open_pipeline
@@ -46,6 +48,15 @@ def train_peer(corpus, path, iterations):
     path.write_bytes(model)
 
 
+def long_text():
+    """ISDT's training sentences, with their punctuation joined to the words again."""
+    path = data_folder() / "italian-japanese/it_isdt_train_tagged.txt"
+    sentences = [
+        re.sub(r" (?=[.,;:?!)])|(?<=['(]) ", "", " ".join(s.words)) for s in read_sentences(path)
+    ]
+    return "\n\n".join(" ".join(sentences[i : i + 5]) for i in range(0, len(sentences), 5))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--iterations", type=int, help="train the peer briefly, to try the script")
@@ -54,7 +65,7 @@ def main():
     treebank = data_folder() / "ud-2.5/it-partut"
     corpus, gold = treebank / "train.conllu", (treebank / "dev.conllu").read_text("utf-8")
     sample = lzma.decompress((data_folder() / "treebanks/samples/it.conllu.xz").read_bytes())
-    texts = [raw_text(sample.decode()), raw_text(corpus.read_text("utf-8"))]
+    texts = [raw_text(sample.decode()), long_text()]
 
     def measure(tag):
         """The scores on the dev file, which is also the warm-up, and the time of each text."""
@@ -72,7 +83,7 @@ def main():
             tag = partial(our_conllu, Runner(open_pipeline(folder / "ours")), folder / "text.txt")
             results[" ".join(["train", *options])] = seconds, *measure(tag)
 
-    header("", "Training", "New text", "The training text", *(f"{x}, dev" for x in COLUMNS))
+    header("", "Training", "A short text", "A long text", *(f"{x}, dev" for x in COLUMNS))
     peer_training, _, peer_tagging = results["UDPipe"]
     for name, (training, scores, tagging) in results.items():
         times = zip([training, *tagging], [peer_training, *peer_tagging])

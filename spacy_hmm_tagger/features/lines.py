@@ -82,4 +82,6 @@ def _are_wrapped(
     follows_full = np.roll(lengths, 1) + 1 + first_lengths > room
     # A wrapped line may start with a dash or a number by chance, but hardly two of them.
     is_listed = is_item & (np.add.reduceat(is_item, paragraphs, dtype=int) > 1).repeat(n_lines)
-    return is_prose.repeat(n_lines) & ~is_listed & (follows_full | (is_small & ~is_item))
+    goes_on = is_small & ~is_item
+    is_wrapped = is_prose.repeat(n_lines) & ~is_listed & (follows_full | goes_on)
+    return is_wrapped | (goes_on & np.roll(is_item, 1))

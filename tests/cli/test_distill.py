@@ -34,8 +34,8 @@ def test_the_student_keeps_the_tokenizer_and_reports_agreement(run, teacher, tex
 
 def test_by_default_it_learns_all_that_the_teacher_does(run, teacher, text, tmp_path):
     run("distill", teacher, "-", tmp_path, stdin=text)
-    expected = ["sentencizer", "crf_tagger", "lookup_lemmatizer", "crf_chunker", "crf_ner"]
-    assert spacy.load(tmp_path).pipe_names == expected
+    expected = "sentencizer crf_tagger crf_morphologizer lookup_lemmatizer crf_chunker crf_ner"
+    assert spacy.load(tmp_path).pipe_names == expected.split()
 
 
 def test_the_teacher_is_never_overwritten(run, teacher, text):

@@ -27,7 +27,7 @@ def names_in(folder):
 
 def test_standard_input_becomes_conllu(run):
     result = run("tag", stdin="The old ferry left a wake.")
-    assert "3\tferry\tferry\tNOUN\tNN\t_\t_\t_\t_\tChunk=I-NP\n" in result.out
+    assert "3\tferry\tferry\tNOUN\tNN\tNumber=Sing\t_\t_\t_\tChunk=I-NP\n" in result.out
 
 
 def test_tokenized_text_keeps_its_words(run):

@@ -110,7 +110,8 @@ def test_a_merge_and_a_split_in_one_sentence(treebank, tmp_path):
         retokenizer.split(doc[3], ["Ha", "fen"], [(doc[3], 1), doc[2]])
     write_docs([doc], tmp_path / "out.conllu")
     text = (tmp_path / "out.conllu").read_text()
-    assert cells(text, 1) == [token.text for token in doc]
+    forms = [token.text for token in doc]
+    assert cells(text, 1) == [*forms[:2], "zu", "dem", *forms[2:]]
     assert comments(text, "sent_id") == ["1", "2"]
     assert cells(text, 8)[-2:] == ["2:nsubj:gold", "0:root"]  # the other sentence is as it was
 

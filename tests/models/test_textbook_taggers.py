@@ -93,8 +93,7 @@ def test_results_do_not_depend_on_the_batch(nlp, texts):
 def test_probabilities_and_n_best_agree_with_the_tags(nlp):
     tagger, doc = nlp.get_pipe("tagger"), nlp("They watch that snorfle glorping")
     np.testing.assert_allclose(tagger.probabilities(doc).sum(axis=1), 1, rtol=1e-9)
-    model, batch, _ = tagger.read([doc])
-    table = model.probabilities(batch.sentences)
+    table = tagger.learnt.probabilities(tagger.read([doc]).sentences)
     top = [sorted(np.log(row[row > 0]))[-5:] for row in table]
     expected = sorted(map(sum, itertools.product(*top)), reverse=True)[:5]
     taggings = tagger.n_best(doc, 5)
@@ -136,7 +135,7 @@ def damaged(fields):
         elif isinstance(value, np.ndarray) and value.size:
             yield {**fields, name: value[..., :-1]}
             if value.dtype.kind == "i" and name != "histories":
-                yield {**fields, name: np.full_like(value, 10**9)}
+                yield {**fields, name: np.full_like(value, np.iinfo(value.dtype).max)}
 
 
 def test_damaged_arrays_are_refused(nlp, factory):

@@ -5,7 +5,7 @@ from spacy_hmm_tagger.pipeline.base import Component
 
 
 class FailsOnBatches(Component):
-    def annotate(self, docs):
+    def annotate_docs(self, docs):
         if len(docs) > 1:
             raise RuntimeError("only on a batch")
         docs[0].cats["seen"] = 1.0
