@@ -12,7 +12,7 @@ that has HMM states of its own depends on the previous tag through those, and it
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -38,6 +38,8 @@ _SLICE_WORDS = 20_000
 @dataclass(frozen=True, kw_only=True)
 class Gibbs(TagTrainer):
     """Draws `samples` taggings of each sentence, and counts all but the first `burn_in`."""
+
+    guides_fine_tags: ClassVar[bool] = False
 
     samples: int = 100
     burn_in: int = 10

@@ -139,7 +139,8 @@ class TagModel(Model):
 class TagTrainer(Trainer[TagModel]):
     """Settings of a model for the tagger component."""
 
-    # Whether a corpus's many tags are reason enough for a guide; see `models.guide`.
+    # Whether a corpus's many tags are reason enough for a guide; see `models.guide`. The
+    # textbook's taggers gain nothing from one.
     guides_fine_tags: ClassVar[bool] = True
 
     @abstractmethod

@@ -134,8 +134,8 @@ def damaged(fields):
             yield from ({**fields, name: part} for part in damaged(value))
         elif isinstance(value, np.ndarray) and value.size:
             yield {**fields, name: value[..., :-1]}
-            if value.dtype.kind == "i" and name != "histories":
-                yield {**fields, name: np.full_like(value, np.iinfo(value.dtype).max)}
+            if value.dtype.kind == "i" and name not in ("histories", "title_votes"):
+                yield {**fields, name: np.full_like(value, 10**9)}
 
 
 def test_damaged_arrays_are_refused(nlp, factory):

@@ -33,6 +33,7 @@ class NetworkTrainer(TemplateTrainer):
     """The settings that the networks share; docs/textbook.md describes them."""
 
     default_features: ClassVar[list[str]] = DEFAULT_FEATURES
+    guides_fine_tags: ClassVar[bool] = False
 
     vectors: bool = False
     width: int = 64

@@ -78,7 +78,7 @@ class DecisionTree(TemplateTrainer):
     """A tree on the shared features; docs/textbook.md describes the settings."""
 
     default_features: ClassVar[list[str]] = DEFAULT_FEATURES
-    guides_fine_tags: ClassVar[bool] = False  # two trees in turn do worse than one
+    guides_fine_tags: ClassVar[bool] = False
 
     max_depth: int = 12
     branch_cost: float = 0.27
