@@ -255,10 +255,16 @@ class Learner(_Locked, Generic[Learnt]):
             )
         self.fit(chain(first, docs))
 
+    def _fields(self) -> dict[str, Any]:
+        trained = self._model is not None or self._bundled is not None
+        return {"trained": trained, "model": self.learnt.fields() if trained else {}}
+
+    def _use_saved(self, saved: serialize.Saved) -> None:
+        self._use(self.trainer.restore(saved.part("model")))
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         with self.lock:
-            trained = self._model is not None or self._bundled is not None
-            saved = {"trained": trained, "model": self.learnt.fields() if trained else {}}
+            saved = self._fields()
         return serialize.dumps(self.trainer.name, saved)
 
     def from_bytes(self: Self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
@@ -283,7 +289,7 @@ class Learner(_Locked, Generic[Learnt]):
         saved = serialize.loads(data, self.trainer.name, source)
         with self.lock:
             if saved.value("trained", bool):
-                self._use(self.trainer.restore(saved.part("model")))
+                self._use_saved(saved)
             else:
                 self._model = None
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -13,8 +14,10 @@ from ..features.units import UnitReader
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans
 from ..models.tagging import TagModel, TagTrainer
+from ..serialize import Saved
 from ..text.strings import MAX_STRINGS, Column, Strings
 from ..text.table import SPACES, Table
+from ..text.unbroken import unbroken_spans
 from .base import Learner
 
 _NOT_SPACE = re.compile(r"\S+")
@@ -33,6 +36,7 @@ class LearntTokenizer(Learner[TagModel]):
     def __init__(self, vocab: Vocab, trainer: TagTrainer) -> None:
         super().__init__("tokenizer", trainer)
         self.vocab, self._strings = vocab, Strings()
+        self._keeps_whole = True  # URLs, e-mail addresses and emoji
 
     def _learn(self, table: Table) -> TagModel:
         words = table.word_rows
@@ -49,6 +53,15 @@ class LearntTokenizer(Learner[TagModel]):
         super()._use(model)
         self._spans = SpanLabels(model.labels)
         self._units = UnitReader("gap" in model.extractor.annotations, MAX_STRINGS)
+        self._keeps_whole = True
+
+    def _fields(self) -> dict[str, Any]:
+        return {**super()._fields(), "keeps_whole": self._keeps_whole}
+
+    def _use_saved(self, saved: Saved) -> None:
+        super()._use_saved(saved)
+        # A file in format version 1 lacks the field, and keeps the tokens that it gave.
+        self._keeps_whole = "keeps_whole" in saved and saved.value("keeps_whole", bool)
 
     def _word_bounds(self, text: str) -> Iterable[tuple[int, int]]:
         with self.lock:
@@ -57,6 +70,14 @@ class LearntTokenizer(Learner[TagModel]):
             units = self._units(text)
             labels = self._model.predict(units.sentences)
             first, stop, _ = self._spans.spans(units.sentences, labels).T
+        if self._keeps_whole and (whole := list(unbroken_spans(text))):
+            begins = np.zeros(len(units.starts) + 1, bool)
+            begins[first] = begins[-1] = True
+            for start, end in units.starts.searchsorted(whole).tolist():
+                begins[start:end] = False
+                begins[start] = begins[end] = True
+            (bounds,) = begins.nonzero()
+            first, stop = bounds[:-1], bounds[1:]
         return zip(units.starts[first].tolist(), units.ends[stop - 1].tolist())
 
     def _tokens(self, text: str) -> tuple[list[str], list[bool]]:
