@@ -42,7 +42,8 @@ def load(
 ) -> Language:
     """The bundled pipeline "en" or "en_full", or one that `download` made, such as "de".
 
-    disable, enable, exclude: names of components, as for `spacy.load`.
+    disable, enable, exclude: names of components, as for `spacy.load`. spaCy's usual names, such
+        as "ner", stand for our component for that task.
     """
     given = {"disable": disable, "enable": enable, "exclude": exclude}
     chosen: dict[str, Any] = {
@@ -52,7 +53,23 @@ def load(
     }
     if language in _BUNDLED:
         return _assemble(language, chosen)
-    return spacy.load(_downloaded(language), **chosen)
+    folder = _downloaded(language)
+    components = spacy.util.load_config(folder / "config.cfg")["components"]
+    return spacy.load(folder, **_in_our_names(chosen, components))
+
+
+def _in_our_names(chosen: dict[str, Any], components: dict[str, Any]) -> dict[str, Any]:
+    """Replace the name of a task, which is what spaCy calls its component, with our own."""
+    by_task = {
+        task.name: name
+        for factory, task in TASK_OF.items()
+        for name, block in components.items()
+        if block.get("factory") in (factory, full_name(factory))
+    }
+    return {
+        key: [name if name in components else by_task.get(name, name) for name in names]
+        for key, names in chosen.items()
+    }
 
 
 def _assemble(name: str, chosen: dict[str, Any]) -> Language:
@@ -68,7 +85,7 @@ def _assemble(name: str, chosen: dict[str, Any]) -> Language:
         "components": components,
     }
     meta = {"name": name.replace("en", "hmm_tagger", 1), "license": "CC BY-SA 4.0"}
-    return English.from_config(config, meta=meta, **chosen)
+    return English.from_config(config, meta=meta, **_in_our_names(chosen, components))
 
 
 def _downloaded(name: str) -> Path:

@@ -36,3 +36,16 @@ def test_a_damaged_pipeline_is_named(tmp_path):
     (tmp_path / "config.cfg").write_text("[nlp")
     with pytest.raises(InputError, match=tmp_path.name):
         open_pipeline(tmp_path)
+
+
+def test_spacys_names_stand_for_our_components(tmp_path, monkeypatch):
+    nlp = load("en_full", disable=["ner", "parser"], exclude=["senter", "lemmatizer", "tok2vec"])
+    assert nlp.disabled == ["crf_ner"]
+    assert nlp.pipe_names == ["crf_tagger", "crf_morphologizer", "crf_chunker"]
+    nlp = load("en_full", enable=["tagger", "ner"])
+    assert [entity.text for entity in nlp("The ferry left Dover.").ents] == ["Dover"]
+
+    monkeypatch.setenv("SPACY_HMM_TAGGER_HOME", str(tmp_path))
+    load("en", enable="tagger", exclude="morphologizer").to_disk(tmp_path / "cy")
+    assert "hmm_tagger" in load("cy").component_names
+    assert "hmm_tagger" not in load("cy", exclude="tagger").component_names
