@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from ..analysis.scores import Evaluation, assess_all
 from ..analysis.scores.categories import classifiers
-from ..analysis.scores.label_sets import label_mismatch
+from ..analysis.scores.label_sets import label_mismatch, lacking_types
 from ..corpora import corpus_format
 from ..errors import InputError
 from .gold import not_annotated, read_gold, stream_gold
@@ -80,6 +80,8 @@ def _keep_comparable(evaluation: Evaluation, nlp: Language, corpus: str | Path) 
         if message := label_mismatch(task, nlp):
             del evaluation.tasks[task.key]
             evaluation.notes.append(f"{message} {task.title} are not scored.")
+        elif message := lacking_types(task, nlp):
+            evaluation.notes.append(message)
     if not evaluation.tasks:
         cause = " ".join(evaluation.notes) or "The model predicts nothing that the corpus has."
         raise InputError(

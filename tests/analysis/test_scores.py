@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -236,6 +237,22 @@ def test_another_tag_set_is_named_and_not_scored(english, tmp_path, data):
     evaluation = evaluate(english, corpus)
     assert evaluation.scores["pos_acc"] == 1 and "tag_acc" not in evaluation.scores
     assert "another tag set" in evaluation.notes[0]
+
+
+def test_entity_types_that_the_model_lacks_are_named(tmp_path):
+    nlp, corpus = spacy.blank("en"), tmp_path / "names.iob"
+    patterns = [{"label": "PERSON", "pattern": "Ann"}, {"label": "ORG", "pattern": "Acme"}]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    corpus.write_text("Ann B-PER\nleft O\nAcme B-ORG\n")
+    evaluation = evaluate(nlp, corpus)
+    assert evaluation.scores["ents_f"] == 0.5
+    assert (
+        "50% of the corpus's entities have types that the model lacks (PER)" in evaluation.notes[0]
+    )
+    corpus.write_text("Ann B-PERSON\nleft O\nAcme B-ORG\n")
+    assert not evaluate(nlp, corpus).notes
+    (note,) = evaluate("en_full", Path(__file__).parents[2] / "corpus" / "dev.conllu").notes
+    assert "(PER)" in note and "GPE" in note
 
 
 def test_no_docs_have_no_scores(english):

@@ -8,6 +8,8 @@ from .outcomes import Outcomes
 # a third of the corpus's words have tags that the model lacks.
 _MAX_FOREIGN_GOLD = 0.2
 _MAX_FOREIGN_GIVEN = 0.1
+# Schemes share types such as ORG and LOC, so PER alone may show that they differ.
+_MAX_FOREIGN_ENTITIES = 0.1
 _SHOWN = 5
 
 
@@ -16,12 +18,8 @@ def label_mismatch(task: Outcomes, nlp: Language) -> str | None:
     if task.key == "pos" or not task.layer.has_label_set:  # UPOS is the same everywhere
         return None
     counts = task.counts()
-    own = {label for labels in nlp.pipe_labels.values() for label in labels}
-    only_gold = {
-        label: gold for label, (_, given, gold) in counts.items() if not given and label not in own
-    }
+    only_gold, gold_share = _foreign_gold(task, nlp)
     only_given = {label: given for label, (_, given, gold) in counts.items() if not gold}
-    gold_share = sum(only_gold.values()) / max(sum(gold for *_, gold in counts.values()), 1)
     given_share = sum(only_given.values()) / max(sum(given for _, given, _ in counts.values()), 1)
     if task.layer.kind == "words":
         differs = gold_share > _MAX_FOREIGN_GOLD and given_share > _MAX_FOREIGN_GIVEN
@@ -35,6 +33,31 @@ def label_mismatch(task: Outcomes, nlp: Language) -> str | None:
         f"{gold_share:.0%} of its {task.title.lower()} are unknown to the model "
         f"({_commonest(only_gold)}), which gives others ({_commonest(only_given)})."
     )
+
+
+def lacking_types(task: Outcomes, nlp: Language) -> str | None:
+    """A message if many of the corpus's entities have types that the pipeline cannot give."""
+    if task.layer.kind != "entities":
+        return None
+    only_gold, share = _foreign_gold(task, nlp)
+    if share <= _MAX_FOREIGN_ENTITIES:
+        return None
+    only_given = {label: given for label, (_, given, gold) in task.counts().items() if not gold}
+    others = f", and it gives types that the corpus lacks ({_commonest(only_given)})"
+    return (
+        f"{share:.0%} of the corpus's entities have types that the model lacks "
+        f"({_commonest(only_gold)}){others if only_given else ''}. All these count as errors."
+    )
+
+
+def _foreign_gold(task: Outcomes, nlp: Language) -> tuple[dict[str, int], float]:
+    """The counts of the gold labels that the pipeline lacks, and their share of the gold."""
+    counts = task.counts()
+    own = {label for labels in nlp.pipe_labels.values() for label in labels}
+    foreign = {
+        label: gold for label, (_, given, gold) in counts.items() if not given and label not in own
+    }
+    return foreign, sum(foreign.values()) / max(sum(gold for *_, gold in counts.values()), 1)
 
 
 def _commonest(counts: dict[str, int]) -> str:
