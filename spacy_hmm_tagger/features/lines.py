@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..text.sentences import LINE_BREAK
+from ..text.sentences import BLANK_LINE, LINE_BREAK, WORD
 from ..text.table import Table
-from .marks import BULLET, COUNTS, ENDS_COUNT, SMALL, STOPS
+from .marks import BULLET, COUNTS, ENDS_COUNT, SMALL, STOPS, token_marks
 
 # Lines this long may have been broken to fit, in a paragraph with full stops, and in one without.
 _LEAST_WIDTH, _LEAST_BARE_WIDTH = 35, 50
@@ -32,11 +32,7 @@ def rule_on_lines(
     is_begun = ruled[lines[:-1]] == 1
     if len(lines) == len(offsets) and not np.count_nonzero(bits[heads] & (BULLET | COUNTS)):
         return
-    # An item has a bullet, or a number or letter with its stop or bracket; and then a space.
-    is_counted = (bits[heads] & COUNTS != 0) & ~is_spaced[heads + 1]
-    is_counted &= bits.take(heads + 1, mode="clip") & ENDS_COUNT != 0
-    texts = heads + 1 + is_counted
-    is_item = (is_counted | (bits[heads] & BULLET != 0)) & is_spaced[texts]
+    is_item, texts = _items(bits, is_spaced, heads)
     if len(lines) > len(offsets):
         lengths = _line_lengths(table, is_spaced, heads, rows[lines[1:] - 1])
         has_stop = np.bitwise_or.reduceat(bits.take(rows), offsets[:-1]) & STOPS != 0
@@ -46,6 +42,33 @@ def rule_on_lines(
     for tokens in (heads + 1, texts):
         words = rows.searchsorted(tokens[is_item & is_begun])
         ruled[words[~starts_line[words]]] = -1
+
+
+def _items(
+    bits: np.ndarray, is_spaced: np.ndarray, heads: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whether the line that starts at each of these tokens is an item, and where its text is."""
+    # An item has a bullet, or a number or letter with its stop or bracket; and then a space.
+    is_counted = (bits[heads] & COUNTS != 0) & ~is_spaced[heads + 1]
+    is_counted &= bits.take(heads + 1, mode="clip") & ENDS_COUNT != 0
+    texts = heads + 1 + is_counted
+    return (is_counted | (bits[heads] & BULLET != 0)) & is_spaced[texts], texts
+
+
+def after_bullets(table: Table, starts: np.ndarray) -> np.ndarray:
+    """Move each of these words, if it is in the bullet or number of an item, to the item's text."""
+    bits, rows, kinds = table.text.derived(token_marks), table.word_rows, table.layout.kinds
+    if not np.count_nonzero(bits[rows[starts]] & (BULLET | COUNTS | ENDS_COUNT)):
+        return starts
+    (breaks,) = ((kinds == LINE_BREAK) | (kinds == BLANK_LINE)).nonzero()
+    lines = rows.searchsorted(np.append(breaks, table.doc_offsets))
+    lines = lines[lines < len(rows)]
+    is_spaced = np.append(False, table.column("space").ids != 0)
+    is_spaced[:-1] |= kinds < WORD
+    is_item, texts = _items(bits, is_spaced, rows[lines])
+    firsts, moved = rows.searchsorted(texts[is_item]), np.arange(len(rows))
+    moved[lines[is_item]] = moved[firsts - 1] = firsts
+    return moved[starts]
 
 
 def _line_lengths(

@@ -6,6 +6,7 @@ import numpy as np
 from spacy.vocab import Vocab
 
 from ..errors import InputError
+from ..features.lines import after_bullets
 from ..grids import Grid
 from ..models.explaining.choices import choose, reason_grid
 from ..models.explaining.doubts import Doubt, sentence_doubts
@@ -120,7 +121,9 @@ class LearntChunker(SpanFinder):
         self._output.set_labels(self._spans.names)
 
     def annotate(self, table: Table) -> Annotation:
-        return self._output(table, self._find(table))
+        chunks = self._find(table)
+        chunks[:, 0] = after_bullets(table, chunks[:, 0])
+        return self._output(table, chunks[chunks[:, 0] < chunks[:, 1]])
 
 
 class EntityFinder(SpanFinder):

@@ -34,3 +34,13 @@ def test_no_chunk_joins_the_items_of_a_list(nlp):
 def test_a_grammar_that_cannot_match_the_taggers_tags_is_pointed_out(nlp, grammar, unknown):
     with pytest.warns(UserWarning, match=f"never gives {unknown}"):
         nlp.create_pipe("regex_chunker", config={"grammar": grammar})
+
+
+def test_no_learnt_chunk_starts_with_a_bullet():
+    nlp = load("en_full")
+    for bullet in "-", "*", "•", "▪", "1.", "a)":
+        items = f"{bullet} two eggs\n{bullet} some milk"
+        for doc in nlp.pipe([items, "", f"Bring:\n{items}", f"Bring:\r\n\r\n  {items}\n"]):
+            assert not any(chunk.text[0] == bullet[0] for chunk in doc.noun_chunks)
+            assert not doc.text or list(doc.noun_chunks)[-1].text == "some milk"
+    assert [chunk.text for chunk in nlp("2 eggs broke.").noun_chunks] == ["2 eggs"]
