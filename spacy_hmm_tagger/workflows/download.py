@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.util import get_lang_class
 
 from ..errors import InputError
-from .catalogue import FULL, Treebank, home, treebank_for
+from .catalogue import FULL, Treebank, home, treebank_for, treebanks
 from .evaluate import evaluate
 from .fetching import fetch
 from .training.components import Note
@@ -37,6 +37,8 @@ def download(name: str, *, mirror: str | None = None, note: Note = lambda _: Non
     mirror: replaces the address before REPOSITORY/COMMIT/FILE.
     """
     treebank = treebank_for(name)
+    if treebank is None and (meant := _named(name)):
+        raise InputError(f"Give the language's code in place of {name!r}: {meant}.")
     if treebank is None or treebank.lang == "en":
         raise InputError(
             f"There is nothing to download for {name!r}. `download --list` shows the languages; "
@@ -97,3 +99,13 @@ def _meta(name: str, treebank: Treebank, scores: dict[str, Any]) -> dict[str, An
         "sources": [source | {"author": treebank.credit}],
         "performance": {key: x for key, x in scores.items() if isinstance(x, float)},
     }
+
+
+def _named(name: str) -> str:
+    """The codes of the languages that have this name, alone or among other words."""
+    wanted, suffix = f" {name.removesuffix(FULL).lower()} ", FULL if name.endswith(FULL) else ""
+    return " or ".join(
+        f"{code}{suffix} for {treebank.language}"
+        for code, treebank in treebanks().items()
+        if wanted in f" {treebank.language.lower()} "
+    )

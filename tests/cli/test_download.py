@@ -162,3 +162,9 @@ def test_what_needs_no_download(run, home):
 def test_the_catalogue_names_the_real_welsh_files(server, data):
     server.content = lambda path: (data / "treebanks" / path[1:]).read_bytes()
     assert download("cy", mirror=server.url).scores["pos_acc"] > 0.9
+
+
+def test_a_languages_name_gets_its_code(run, home):
+    status, _, err = run("download", "Welsh")
+    assert status == 1 and "cy for Welsh" in err
+    assert "nb_full for Norwegian Bokmaal or nn_full" in run("download", "norwegian_full").err
