@@ -43,8 +43,8 @@ commands:
   - name: convert
     help: "Check the corpus, and convert it to spaCy's format"
     script:
-      - 'python -m spacy_hmm_tagger convert "${vars.train}" training/train.spacy --lang ${vars.lang}'
-      - 'python -m spacy_hmm_tagger convert "${vars.dev}" training/dev.spacy --lang ${vars.lang}'
+      - 'python -m spacy_hmm_tagger convert "${vars.train}" training/train.spacy --lang ${vars.lang} --exact-words'
+      - 'python -m spacy_hmm_tagger convert "${vars.dev}" training/dev.spacy --lang ${vars.lang} --exact-words'
     # Two variables side by side in a list would be joined into one.
     deps: ["${vars.train}", "project.yml", "${vars.dev}"]
     outputs: ["training/train.spacy", "training/dev.spacy"]

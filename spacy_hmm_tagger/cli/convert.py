@@ -15,6 +15,9 @@ def command(
     lang: Annotated[
         str, Option(metavar="CODE", help="Whose tokenizer splits raw text and multiword tokens.")
     ] = "en",
+    exact_words: Annotated[
+        bool, Option("--exact-words", help="conllu: split multiword tokens as `train` does.")
+    ] = False,
     *,
     reading: Reading,
 ) -> None:
@@ -26,4 +29,4 @@ def command(
     """
     from ..workflows.convert import convert
 
-    convert(source, output, to=to, lang=lang, **reading)
+    convert(source, output, to=to, lang=lang, exact_words=exact_words, **reading)

@@ -31,3 +31,12 @@ def test_a_missing_file_gets_one_line_and_no_output(run, tmp_path):
     assert result.status == 1
     assert result.err.count("\n") == 1 and "none.conllu" in result.err
     assert not any(tmp_path.iterdir())
+
+
+def test_exact_words_splits_multiword_tokens_as_train_does(run):
+    rows = ["1-2 del _ _ _", "1 de de ADP P", "2 el el DET D"]
+    text = "".join("\t".join([*row.split(), *"_____"]) + "\n" for row in rows)
+    convert = ("convert", "-", "-", "--to", "tagged", "--lang", "ca")
+    assert len(run(*convert, stdin=text).out.split()) == 2
+    assert run(*convert, "--exact-words", stdin=text).out.startswith("del/")
+    assert (DEV.parents[1] / "project.yml").read_text().count("--exact-words") == 2
