@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..grids import Grid, count
-from .collector import import_numba, rare_collections
+from .collector import rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Reading, reads_corpus
 from .printing import AsJson, Retagger, plain, print_grids, print_json
@@ -57,7 +57,6 @@ def command(
     from ..workflows.tagged_corpus import read_tagged
 
     grammar = Grammar.of_pattern(pattern, attr)  # a mistake shows before the corpus is read
-    import_numba()
     tagged = read_tagged(corpus, model=model, **reading)
     matches = search(grammar, tagged)
     if not matches:

@@ -1,12 +1,13 @@
 """The `tag` command."""
 
 import logging
+from importlib import import_module
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from .collector import import_numba, rare_collections
+from .collector import rare_collections
 from .messages import tell
 from .options import CORPUS_HELP, Jobs, OutputFormat, Reading, reads_corpus
 
@@ -49,7 +50,7 @@ def command(
     """
     from ..workflows.tag.run import annotate
 
-    import_numba()  # once, for the workers too
+    import_module("..kernels.jit", __package__)  # Numba: once, for the workers too
     if scheduler:
         # Dask logs tracebacks for what we report in one message, so show our own notes alone.
         handler = logging.StreamHandler()

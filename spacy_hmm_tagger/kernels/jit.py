@@ -1,8 +1,11 @@
 """The decorator that makes a kernel."""
 
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numba
@@ -13,6 +16,15 @@ from numba.extending import intrinsic
 
 # No `parallel`: its thread pools kill `n_process` workers. No `fastmath`: we rely on -inf.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_BLAS = "scipy.linalg.cython_blas"
+
+if _BLAS not in sys.modules and find_spec("scipy"):
+    # Numba imports SciPy only to ask whether it is there, which takes a tenth of our start-up.
+    sys.modules[_BLAS] = None  # type: ignore[assignment]
+    try:
+        vars(import_module("numba.np.arraymath"))["_HAVE_BLAS"] = True
+    finally:
+        del sys.modules[_BLAS]
 
 
 class _ForgivingCache(FunctionCache):

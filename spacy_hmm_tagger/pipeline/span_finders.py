@@ -90,6 +90,7 @@ class LearntChunker(SpanFinder):
     """Sets `doc.spans[spans_key]` and `doc.noun_chunks`."""
 
     learns_from = _TAGS
+    _own_columns = ("space",)  # to know a bullet
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The class of the bundled pipelines, whose `pipe` passes one table through all components."""
+"""The class of the bundled pipelines, which passes one table through all components."""
 
 from collections.abc import Iterable, Iterator
 from threading import Lock
@@ -18,13 +18,18 @@ _WRITING = Lock()  # threads may share a pipeline, and so its writer
 
 
 class English(en.English):
-    """spaCy's English. Its `pipe` tokenizes a text at a time, and has each component read and
-    write the Docs for itself, which for models as quick as ours is a third of the time.
+    """spaCy's English, but quicker. That class tokenizes a text at a time, and has each component
+    read and write the Docs for itself, which for models as quick as ours is a third of the time.
     """
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         self._writer = DocWriter()
+
+    def __call__(self, text: str | Doc, **options: Any) -> Doc:
+        if options or not (isinstance(text, str) and self._needs_no_docs()):
+            return super().__call__(text, **options)
+        return self._annotated([self.make_doc(text)])[0]
 
     def pipe(self, texts: Iterable, *, batch_size: int | None = None, **options: Any) -> Iterator:
         if options or not self._needs_no_docs():

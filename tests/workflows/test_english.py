@@ -1,4 +1,4 @@
-"""The bundled pipelines' `pipe` gives what a call for each text gives."""
+"""The bundled pipelines give the same for a text as for its Doc, which each component reads."""
 
 import pickle
 
@@ -24,10 +24,11 @@ def described(docs):
 
 
 @pytest.mark.parametrize("name", ["en", "en_full"])
-def test_pipe_gives_the_docs_of_single_calls(name):
+def test_texts_get_what_their_docs_get(name):
     nlp = load(name)
     assert isinstance(nlp, English)
-    expected = described(map(nlp, TEXTS))
+    expected = described(nlp(nlp.make_doc(text)) for text in TEXTS)
+    assert described(map(nlp, TEXTS)) == expected
     assert described(nlp.pipe(TEXTS)) == expected
     assert described(nlp.pipe(iter(TEXTS), batch_size=1)) == expected
     assert described(nlp.pipe([nlp.make_doc(TEXTS[0]), *TEXTS[1:]])) == expected
