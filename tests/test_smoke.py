@@ -10,6 +10,7 @@ import pytest
 import spacy
 from spacy.cli.train import train
 
+from spacy_hmm_tagger import load
 from spacy_hmm_tagger.cli import COMMANDS, main
 from spacy_hmm_tagger.registry.rows import FACTORIES
 
@@ -76,6 +77,13 @@ def test_each_command(command, sample, tmp_path, capfd):
     (tmp_path / "out.txt").write_text("Ann AND Bob Lee\n")
     filled = [part.format(corpus=sample, out=tmp_path / "out") for part in arguments.split()]
     assert expected.lower() in run(capfd, command, *filled).lower()
+
+
+def test_a_memory_zone_leaves_the_pipeline_whole():
+    nlp = load("en")
+    for _ in range(2):
+        with nlp.memory_zone():
+            assert nlp(TEXT)[-2].morph.get("Number") == ["Sing"]
 
 
 def test_tag_on_a_cluster(sample, capfd):

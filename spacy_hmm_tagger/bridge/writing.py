@@ -1,6 +1,7 @@
 """From a table to Docs."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -22,13 +23,24 @@ _FIXED_VALUES = {
 }
 
 
+def _add_morph(vocab: Any, features: str) -> int:
+    """A Vocab keeps an analysis for good, but spaCy 3.8.2 lets a memory zone drop its strings."""
+    morphology = vocab.morphology
+    strings = [morphology.normalize_features(features)]
+    for field, values in morphology.feats_to_dict(features).items():
+        strings += [field, *(f"{field}={value}" for value in values.split(","))]
+    for string in strings:
+        vocab.strings.add(string, False)
+    return morphology.add(features)
+
+
 class _VocabIds:
     """Adds the strings of a column to a Vocab, each only once, and gives their ids."""
 
     def __init__(self, name: str, strings: Strings, vocab: Vocab) -> None:
         self.strings = strings
         self.vocab: Any = vocab
-        self._add = vocab.morphology.add if name == "morph" else vocab.strings.add
+        self._add = partial(_add_morph, vocab) if name == "morph" else vocab.strings.add
         # 1 stands for a string that is not known to be in the Vocab. Only the symbol IS_ALPHA
         # has that id, and adding it again does no harm.
         self._ids = np.array([0] if strings[:1] == [""] else [], np.uint64)

@@ -4,6 +4,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import chain, islice
+from math import isclose
 from pathlib import Path
 from threading import RLock
 from typing import Any, Generic, TypeVar
@@ -176,7 +177,7 @@ class Learner(_Locked, Generic[Learnt]):
         if self._bundled:
             defaults = type(trainer)()
             for setting in fields(trainer):
-                if getattr(trainer, setting.name) != getattr(defaults, setting.name):
+                if _differ(getattr(trainer, setting.name), getattr(defaults, setting.name)):
                     self._refuse_with_pretrained(f"model.{setting.name}")
 
     def _refuse_with_pretrained(self, setting: str) -> None:
@@ -308,6 +309,12 @@ class LearningComponent(Learner[Learnt], TableComponent):
     ) -> None:
         TableComponent.__init__(self, vocab, name, scorer=scorer)
         Learner.__init__(self, name, trainer, pretrained)
+
+
+def _differ(given: Any, default: Any) -> bool:
+    """Older versions of srsly may read a config's float back with another last digit."""
+    are_floats = isinstance(given, float) and isinstance(default, float)
+    return not isclose(given, default) if are_floats else given != default
 
 
 def _is_placeholder(doc: Doc) -> bool:
