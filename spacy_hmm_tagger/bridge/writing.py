@@ -25,13 +25,13 @@ _FIXED_VALUES = {
 
 def _add_morph(vocab: Any, features: str) -> int:
     """A Vocab keeps an analysis for good, but spaCy 3.8.2 lets a memory zone drop its strings."""
-    morphology = vocab.morphology
-    strings = [morphology.normalize_features(features)]
+    morphology, add = vocab.morphology, vocab.strings.add
+    key = morphology.add(features)
+    add(morphology.normalize_features(features))
     for field, values in morphology.feats_to_dict(features).items():
-        strings += [field, *(f"{field}={value}" for value in values.split(","))]
-    for string in strings:
-        vocab.strings.add(string, False)
-    return morphology.add(features)
+        for string in field, *(f"{field}={value}" for value in values.split(",")):
+            add(string)
+    return key
 
 
 class _VocabIds:
