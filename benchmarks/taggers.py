@@ -91,9 +91,6 @@ def other_corpora():
             nlp = trained(factory, train, config=config, **options)
             cells.append(percent(nlp, read(test, nlp, **options), *keys))
         row(name, *cells)
-    nlp = trained("hmm_tagger", "ud-italian-partut/train.conllu", "it")
-    test = read("ud-italian-partut/test.conllu", nlp)
-    row("Italian ParTUT, UPOS F from raw text", percent(nlp, test, "pos_acc", raw=True), "", "")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def download(name: str, *, mirror: str | None = None, note: Note = lambda _: Non
             place.mkdir(exist_ok=True)
             fetch(f"{address}/{file}", blob_id, place / file)
         note("Training.")
-        lang, full = _spacy_code(treebank.lang), name.endswith(FULL)
+        lang, full = spacy_code(treebank.lang), name.endswith(FULL)
         training = train(work / "train", work / "draft", lang, full=full, note=note)
         nlp, scores = training.nlp, evaluate(training.nlp, work / "test", raw=True).scores
         nlp.meta.update(_meta(name, treebank, scores))
@@ -82,7 +82,8 @@ def _workroom(name: str, note: Note) -> Iterator[Path]:
         lock.release()
 
 
-def _spacy_code(lang: str) -> str:
+def spacy_code(lang: str) -> str:
+    """The language itself if spaCy has a class for it, else "xx"."""
     try:
         get_lang_class(lang)
     except ImportError:
