@@ -1,7 +1,9 @@
 """A tokenizer learnt from a corpus, for languages whose words are not what spaces say."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import inf
 from typing import Any
 
@@ -19,6 +21,7 @@ from ..text.strings import MAX_STRINGS, Column, Strings
 from ..text.table import SPACES, Table
 from ..text.unbroken import unbroken_spans
 from .base import Learner
+from .fast_tokenizer import text_batches
 
 _NOT_SPACE = re.compile(r"\S+")
 
@@ -63,10 +66,11 @@ class LearntTokenizer(Learner[TagModel]):
         # A file in format version 1 lacks the field, and keeps the tokens that it gave.
         self._keeps_whole = "keeps_whole" in saved and saved.value("keeps_whole", bool)
 
-    def _word_bounds(self, text: str) -> Iterable[tuple[int, int]]:
+    def _word_bounds(self, text: str) -> tuple[list[int], list[int]]:
         with self.lock:
             if self._model is None:
-                return (match.span() for match in _NOT_SPACE.finditer(text))
+                runs = list(_NOT_SPACE.finditer(text))
+                return [run.start() for run in runs], [run.end() for run in runs]
             units = self._units(text)
             labels = self._model.predict(units.sentences)
             first, stop, _ = self._spans.spans(units.sentences, labels).T
@@ -78,36 +82,48 @@ class LearntTokenizer(Learner[TagModel]):
                 begins[start] = begins[end] = True
             (bounds,) = begins.nonzero()
             first, stop = bounds[:-1], bounds[1:]
-        return zip(units.starts[first].tolist(), units.ends[stop - 1].tolist())
+        return units.starts[first].tolist(), units.ends[stop - 1].tolist()
 
-    def _tokens(self, text: str) -> tuple[list[str], list[bool]]:
-        words, spaces, done = [], [], 0
-        for start, end in self._word_bounds(text):
-            if done < start:  # as in spaCy, whitespace beyond one space is a token
-                words.append(text[done:start])
+    def _tokens(self, texts: Sequence[str]) -> tuple[list[str], list[bool], list[int]]:
+        """The tokens of all texts, whether a space follows each, and where each text's start."""
+        joined = "\n".join(texts)  # no word spans a line break, and one call is quicker than many
+        starts, ends = self._word_bounds(joined)
+        words: list[str] = []
+        spaces: list[bool] = []
+        doc_offsets, first, done = [0], 0, 0
+        for text in texts:
+            text_end = done + len(text)
+            stop = bisect_left(starts, text_end, first)
+            for start, end in zip(starts[first:stop], ends[first:stop]):
+                if done < start:  # as in spaCy, whitespace beyond one space is a token
+                    words.append(joined[done:start])
+                    spaces.append(False)
+                has_space = joined[end : end + 1] == " "
+                words.append(joined[start:end])
+                spaces.append(has_space)
+                done = end + has_space
+            if done < text_end:
+                words.append(joined[done:text_end])
                 spaces.append(False)
-            has_space = text[end : end + 1] == " "
-            words.append(text[start:end])
-            spaces.append(has_space)
-            done = end + has_space
-        if done < len(text):
-            words.append(text[done:])
-            spaces.append(False)
-        return words, spaces
+            doc_offsets.append(len(words))
+            first, done = stop, text_end + 1
+        return words, spaces, doc_offsets
 
     def __call__(self, text: str) -> Doc:
-        return Doc(self.vocab, *self._tokens(text))
+        return Doc(self.vocab, *self._tokens([text])[:2])
 
     def split(self, texts: Sequence[str]) -> Table:
         """A table of many texts, with no Doc made and nothing added to the Vocab."""
-        docs = list(map(self._tokens, texts))
+        words, spaces, doc_offsets = self._tokens(texts)
         with self.lock:
             if len(self._strings) > MAX_STRINGS:
                 self._strings = Strings()
-            text = Column.of((word for words, _ in docs for word in words), self._strings)
-        spaces = np.array([space for _, own in docs for space in own], np.int32)
-        doc_offsets = np.cumsum([0, *(len(words) for words, _ in docs)], dtype=np.int64)
-        return Table(text, doc_offsets, {"space": Column(SPACES, spaces)})
+            text = Column.of(words, self._strings)
+        columns = {"space": Column(SPACES, np.array(spaces, np.int32))}
+        return Table(text, np.array(doc_offsets, np.int64), columns)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
-        return map(self, texts)
+        for batch in text_batches(texts, batch_size):
+            words, spaces, doc_offsets = self._tokens(batch)
+            for start, stop in pairwise(doc_offsets):
+                yield Doc(self.vocab, words[start:stop], spaces[start:stop])

@@ -55,6 +55,14 @@ def test_the_text_is_unchanged(japanese, vietnamese, text):
         assert nlp(text).text == text
 
 
+@given(texts=st.lists(st.text(" \n学校họcsinh1.@"), max_size=4))
+def test_a_batch_gives_what_its_texts_give(japanese, vietnamese, texts):
+    for nlp in japanese, vietnamese, spacy.blank("xx", config=CONFIG):
+        docs = list(nlp.tokenizer.pipe(texts))
+        assert [words(doc) for doc in docs] == [words(nlp(text)) for text in texts]
+        assert [doc.text for doc in docs] == nlp.tokenizer.split(texts).texts() == texts
+
+
 def test_it_is_saved_with_the_pipeline(japanese, tmp_path):
     japanese.to_disk(tmp_path)
     copies = spacy.load(tmp_path), pickle.loads(pickle.dumps(japanese))

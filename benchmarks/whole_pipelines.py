@@ -1,6 +1,6 @@
 """Every treebank teaches a whole pipeline: the samples, Welsh and Thai, and a generated large one.
 
-`python benchmarks/catalogue.py [samples|whole|large]`. Needs Linux, for the peak of memory.
+`python benchmarks/whole_pipelines.py [samples|whole|large]`. Needs Linux, for the peak of memory.
 """
 
 import lzma
