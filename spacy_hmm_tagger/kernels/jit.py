@@ -1,5 +1,6 @@
 """The decorator that makes a kernel."""
 
+import gc
 import logging
 import sys
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 # No `parallel`: its thread pools kill `n_process` workers. No `fastmath`: we rely on -inf.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+# No wrapper for callers in C: there are none, and it takes time to compile.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _BLAS = "scipy.linalg.cython_blas"
 
 if _BLAS not in sys.modules and find_spec("scipy"):
@@ -68,14 +70,17 @@ def _prefetch(typing_context: Any, array: Any, i: Any) -> Any:
 prefetch: Any = intrinsic(_prefetch)
 
 
+def _is_ours(compilation: Any) -> bool:
+    return (compilation.data["dispatcher"].py_func.__module__ or "").startswith(__package__)
+
+
 class _CompileNotice(event.Listener):
     """Says once why the first run is slow. Numba sends no event for a cached kernel."""
 
     shown = False
 
     def on_start(self, compilation: Any) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__ or ""
-        if not self.shown and module.startswith(__package__):
+        if not self.shown and _is_ours(compilation):
             self.shown = True
             logging.getLogger(__name__).warning(
                 "spacy_hmm_tagger: compiling its kernels, which takes a few seconds. "
@@ -86,4 +91,25 @@ class _CompileNotice(event.Listener):
         pass
 
 
+class _CollectorPause(event.Listener):
+    """A compilation makes so many objects that the cycle collector would walk spaCy's many times.
+
+    Numba compiles under one lock, and a kernel's callees within it.
+    """
+
+    def __init__(self) -> None:
+        self._paused_by: Any = None
+
+    def on_start(self, compilation: Any) -> None:
+        if gc.isenabled() and _is_ours(compilation):
+            self._paused_by = compilation.data["dispatcher"]
+            gc.disable()
+
+    def on_end(self, compilation: Any) -> None:
+        if self._paused_by is compilation.data["dispatcher"]:
+            self._paused_by = None
+            gc.enable()
+
+
+event.register("numba:compile", _CollectorPause())
 event.register("numba:compile", _CompileNotice())

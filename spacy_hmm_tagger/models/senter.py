@@ -19,6 +19,7 @@ from ..text.sentences import Sentences
 from ..text.strings import Column
 from .base import Model, Trainer
 from .explaining.choices import strongest
+from .gap_scores import GapScorer
 
 FEATURES = [
     *"gap lower[-2] lower[-1] lower lower[+1] shape[-1] shape suffix2[-1] suffix2".split(),
@@ -51,7 +52,6 @@ _N_KINDS = 6
 # Gaps of one kind are never asked about if the corpus has this many, and this few are starts.
 _ENOUGH_GAPS, _NEGLIGIBLE_SHARE = 500, 0.003
 _MAX_PASSES, _TOLERANCE = 20, 0.1
-_SLICE_GAPS = 8192
 _NEAR = 0.5  # `explain` shows the gaps that miss a start by less than this
 
 
@@ -90,7 +90,7 @@ class GapModel(Model):
         self.labels = [("no start", ""), ("start", "")]
         self._index = KeyIndex.of(keys)
         self._weights = np.append(weights, 0).astype(np.float32)  # last, for unknown features
-        self._kinds = PerWord(_word_kinds)
+        self._kinds, self._scores = PerWord(_word_kinds), GapScorer(extractor, self.weights)
 
     def asked(self, text: Paragraphs) -> np.ndarray:
         """The words of which the layout leaves it to the model whether they start a sentence."""
@@ -104,11 +104,8 @@ class GapModel(Model):
     def predict(self, text: Paragraphs) -> np.ndarray:
         """Whether each word starts a sentence."""
         starts, asked = text.ruled == 1, self.asked(text)
-        values = self.extractor.values(text.words) if len(asked) else asked
-        for first in range(0, len(asked), _SLICE_GAPS):
-            part = asked[first : first + _SLICE_GAPS]
-            keys = self.extractor.keys_of(values, text.words.offsets, part)
-            starts[part] = self.weights(keys).sum(axis=1) > -self.bias
+        if len(asked):
+            starts[asked] = self._scores(text.words, asked) > -self.bias
         return starts
 
     def known_words(self) -> set[str]:

@@ -1,5 +1,6 @@
 import textwrap
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given
@@ -8,6 +9,8 @@ from spacy.tokens import Doc
 
 from spacy_hmm_tagger import InputError, read_docs
 from spacy_hmm_tagger.analysis.explain import explain_model, explain_text
+from spacy_hmm_tagger.features.paragraphs import Paragraphs
+from spacy_hmm_tagger.models.gap_scores import GapScorer
 
 PROSE = (
     "When the ferry reached Oslo the crew were tired, and I could see that Captain Berg was too. "
@@ -133,3 +136,14 @@ def test_a_start_that_a_paragraph_gives_teaches_nothing(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("learnt_senter").fit(read_docs(tmp_path / "a.conllu", nlp))
     assert len(list(nlp("Old Harbour Boats left . Nobody came .").sents)) == 2
+
+
+@pytest.mark.parametrize("features", [["lower[-1]"], ["gap"], None])
+def test_sums_by_word_type_give_the_sum_of_all_features(features, sample):
+    nlp = spacy.blank("en")
+    senter = nlp.add_pipe("learnt_senter", config={"model": {"features": features}})
+    model = senter.fit(read_docs(sample / "train.conllu", nlp)).learnt
+    words = Paragraphs(senter.read([nlp.make_doc("Rain fell. We left.\n\nThe end")])).words
+    scores = GapScorer(model.extractor, model.weights)(words, np.arange(len(words.ids)))
+    expected = model.weights(model.extractor.keys(words)).sum(axis=1)
+    np.testing.assert_allclose(scores, expected, atol=1e-5)
