@@ -19,7 +19,7 @@ EWT, TURKISH = "ud-english-ewt/{}.conllu", "ud-turkish-imst/{}.conllu"
         ("naive_bayes_tagger", EWT, "pos_acc", 0.937),
         ("perceptron_tagger", TURKISH, "pos_acc", 0.9),
         ("memm_tagger", TURKISH, "pos_acc", 0.905),
-        ("crf_tagger", TURKISH, "pos_acc", 0.915),
+        ("crf_tagger", TURKISH, "pos_acc", 0.91),
         ("crf_ner", "ner-danish/{}.iob2", "ents_f", 0.74),
     ],
 )

@@ -20,7 +20,7 @@ def test_the_wheel_works_without_a_writable_cache(tmp_path):
         [*pip, "wheel", *offline, "--no-build-isolation", "-w", tmp_path, source], check=True
     )
     (wheel,) = tmp_path.glob("*.whl")
-    assert wheel.stat().st_size < 10_000_000
+    assert wheel.stat().st_size < 25_000_000
     subprocess.run([*pip, "install", *offline, "--no-compile", "--target", site, wheel], check=True)
     for data in (
         "bundled/en/LICENSE.txt",

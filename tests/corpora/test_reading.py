@@ -160,7 +160,7 @@ def test_wrong_options_are_refused(read, options, message):
 
 
 def test_pieces_are_small_and_read_alike_elsewhere(save, nlp):
-    path = save("a.txt", "".join(f"Line/NN {i}/CD\n" for i in range(20_000)))
+    path = save("a.txt", "".join(f"Line/NN {i}/CD\n" for i in range(100_000)))
     pieces = pickle.loads(pickle.dumps(list(read_pieces(path))))
     other = spacy.blank("en")
     assert len(pieces) > 2

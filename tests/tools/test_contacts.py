@@ -11,7 +11,8 @@ from tools.english.contacts import replace_contacts
 from tools.english.treebank import Word
 
 # Digits inside a longer code, such as a gene's or an article's, are no telephone number.
-CONTACT = re.compile(r"\w@\w|(?<!\d)\d{3}[-. ]\d{4}|(?<![\w./–-])\d{7,}(?!\w)")
+# Nor is a round amount, the lemma of 1,100,000.
+CONTACT = re.compile(r"\w@\w|(?<!\d)\d{3}[-. ]\d{4}|(?<![\w./–-])\d{7,}(?<!000)(?!\w)")
 
 
 def strings_in(value):
