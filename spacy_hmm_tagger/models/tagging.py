@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
 from ..grids import Grid
 from ..serialize import Saved
 from ..text.sentences import Sentences
@@ -45,6 +46,18 @@ class Pins(NamedTuple):
 
 NO_PINS = Pins(np.empty(0, np.int32), np.empty((0, 0), bool))
 """What a kernel takes in place of None."""
+
+
+class Corrections(NamedTuple):
+    """What a model adapts to.
+
+    labels: the model's own, in their order, and then any new ones.
+    pins: the labels that are right for each word. A free word teaches nothing, but is context.
+    """
+
+    sentences: Sentences
+    labels: list[Label]
+    pins: Pins
 
 
 class Detail(NamedTuple):
@@ -146,6 +159,13 @@ class TagTrainer(Trainer[TagModel]):
     @abstractmethod
     def fit(self, corpus: LabelledSentences) -> TagModel:
         """Learn from a corpus with at least one labelled word."""
+
+    def adapt(self, model: TagModel, corrections: Corrections) -> TagModel:
+        """A new model that knows what `model` does, and the corrections too. It has no guide."""
+        raise InputError(
+            f"A {type(self).__name__} model cannot adapt. Train it again on a corpus that has "
+            "the corrections, or use `hmm_tagger` or `crf_tagger`."
+        )
 
     def restore(self, saved: Saved) -> TagModel:
         model = self.restore_own(saved)

@@ -190,6 +190,10 @@ class Learner(_Locked, Generic[Learnt]):
         """Make a model. Raises if the table lacks the annotation."""
         raise NotImplementedError
 
+    def _adapt(self, model: Learnt, table: Table) -> Learnt:
+        """Make a model that adds a table's annotation to `model`, which stays as it is."""
+        raise InputError(f"'{self.name}' cannot adapt. Train it again, with the corrections.")
+
     def _read_gold(self, docs: Iterable[Any]) -> Table:
         return read_corpus(docs, self.learns_from, self.learns_from_spans, self.learns_from_notes)
 
@@ -235,11 +239,21 @@ class Learner(_Locked, Generic[Learnt]):
 
         Replaces the model, and returns the component.
         """
-        table = docs if isinstance(docs, Table) else self._read_gold(docs)
-        model = self._learn(compact(self._as_taught(table), self.learns_from))
+        model = self._learn(self._lesson(docs))
         with self.lock:
             self._use(model)
         return self
+
+    def adapt(self: Self, docs: Iterable[Any] | Table) -> Self:
+        """As `fit`, but keep what the model knows. The annotation may cover only some words."""
+        table = self._lesson(docs)
+        with self.lock:
+            self._use(self._adapt(self.learnt, table))
+        return self
+
+    def _lesson(self, docs: Iterable[Any] | Table) -> Table:
+        table = docs if isinstance(docs, Table) else self._read_gold(docs)
+        return compact(self._as_taught(table), self.learns_from)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 from ..bridge.words import copy_words
 from ..errors import check_range
 from ..grids import Grid
+from ..models.corrections import guide_corrections, tag_corrections
 from ..models.explaining.choices import alternatives_grid, choose, reason_grid
 from ..models.explaining.doubts import Doubt, sentence_doubts
 from ..models.gold_tags import gold_tags, table_of_pairs
@@ -86,6 +87,13 @@ class Tagger(WordAnnotator[TagModel]):
         model = self.trainer.fit(tags)
         model.guide = self.trainer.fit(pos) if pos else None
         return model
+
+    def _adapt(self, model: TagModel, table: Table) -> TagModel:
+        corrections = tag_corrections(table, model.labels, self.tag_map, self.name)
+        adapted = self.trainer.adapt(model, corrections)
+        if guide := model.guide:
+            adapted.guide = self.trainer.adapt(guide, guide_corrections(guide, corrections))
+        return adapted
 
     def _labels_of(self, model: TagModel) -> tuple[str, ...]:
         return tuple(sorted({tag for tag, _ in [*model.labels, SPACE_LABEL] if tag}))

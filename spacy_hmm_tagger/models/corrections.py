@@ -1,0 +1,51 @@
+"""What a tagger adapts to: for each word, the labels that agree with its correction."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..errors import InputError
+from ..text.combinations import combinations
+from ..text.table import Table
+from ..text.tagsets import builtin_tag_map
+from .tagging import MAX_LABELS, Corrections, Label, Pins, TagModel
+
+
+def tag_corrections(
+    table: Table, labels: list[Label], tag_map: Mapping[str, str] | None, component: str
+) -> Corrections:
+    """Read `tag_`, `pos_` or both of any words, for a model with these labels."""
+    given, given_of_word = combinations(table.of_words("tag"), table.of_words("pos"))
+    if not any(map(any, given)):
+        raise InputError(
+            f"'{component}' found no tagged words to adapt to. Give it Docs in which some words "
+            "have `tag_` or `pos_`."
+        )
+    labels = list(labels)
+    pos_of = {**builtin_tag_map({tag for tag, _ in [*labels, *given] if tag}), **(tag_map or {})}
+    # Whole labels come first, since a half may agree with one of them.
+    for tag, pos in sorted(given, key=lambda label: (not all(label), label)):
+        if (tag or pos) and not any(_agrees((tag, pos), label) for label in labels):
+            labels.append((tag or _tag_for(pos, labels), pos or pos_of.get(tag, "")))
+    if len(labels) > MAX_LABELS:
+        raise InputError(f"'{component}' would have more than {MAX_LABELS:,} labels.")
+    allowed = np.array([[_agrees(own, label) for label in labels] for own in given])
+    rows = np.where([any(own) for own in given], np.arange(len(given), dtype=np.int32), -1)
+    return Corrections(table.sentences, labels, Pins(rows[given_of_word], allowed))
+
+
+def guide_corrections(guide: TagModel, corrections: Corrections) -> Corrections:
+    """The same corrections, as parts of speech for a model's guide."""
+    sentences, fine, (rows, allowed) = corrections
+    labels = list(dict.fromkeys([*guide.labels, *((pos, pos) for _, pos in fine if pos)]))
+    agrees = np.array([[pos in (own, "") for _, own in labels] for _, pos in fine])
+    return Corrections(sentences, labels, Pins(rows, allowed @ agrees))
+
+
+def _agrees(given: Label, label: Label) -> bool:
+    return all(not half or half == own for half, own in zip(given, label))
+
+
+def _tag_for(pos: str, labels: list[Label]) -> str:
+    """A model that learnt from parts of speech alone gives them as its tags too."""
+    return pos if all(tag == own for tag, own in labels) else ""
