@@ -7,6 +7,7 @@ from .. import kernels
 from .token_rules import Token, TokenRules
 
 _MAX_TOKENS, _MAX_PIECES, _MAX_CHARS = 150_000, 500_000, 8_000_000
+_MAX_WORKSPACE = 1_000_000  # characters
 _PIECES_AT_ONCE = 2_000  # bounds the Doc that spaCy makes of new pieces
 
 
@@ -29,6 +30,7 @@ class TokenCache:
         self._n_written = self._n_entered = kernels.pieces.FIRST_RECORD  # items of `_records`
         self._n_pieces = self._n_chars = 0
         self.is_full = False
+        self._work = np.empty((0, 4), np.int64), np.empty(0, np.int64)
         self._kernel = kernels.pieces.tokenize
 
     def tokenize(self, text: str, text_ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -37,8 +39,8 @@ class TokenCache:
         text_ends: int64; where each text ends, in characters before the call and tokens after.
         """
         utf32 = text.encode("utf-32-le")
-        pieces, progress = np.empty((len(text) + len(text_ends), 4), np.int64), (0, 0)
-        out, spaces = np.empty(3 * len(text), np.int64), np.empty(len(text), bool)
+        (pieces, out), progress = self._workspace(len(text) + len(text_ends)), (0, 0)
+        spaces = np.empty(len(text), bool)
         while True:
             new_records = self._n_entered, self._n_written
             progress, n_missing, n_tokens = self._kernel(
@@ -54,12 +56,22 @@ class TokenCache:
             )
             self._n_entered = self._n_written
             if not n_missing:
-                return out[:n_tokens], spaces[:n_tokens]
+                return out[:n_tokens].copy(), spaces[:n_tokens]
             rows = iter(out[: 3 * n_missing].tolist())
             new = {key: text[start:stop] for start, stop, key in zip(rows, rows, rows)}
             keys, strings = list(new), list(new.values())
             for i in range(0, len(keys), _PIECES_AT_ONCE):
                 self._add(keys[i : i + _PIECES_AT_ONCE], strings[i : i + _PIECES_AT_ONCE])
+
+    def _workspace(self, length: int) -> tuple[np.ndarray, np.ndarray]:
+        """The kernel's `pieces` and `out`. Most of each is never touched, and so takes no memory,
+        unless it is made again and again in other places."""
+        if length <= len(self._work[0]):
+            return self._work
+        work = np.empty((2 * length, 4), np.int64), np.empty(6 * length, np.int64)
+        if length <= _MAX_WORKSPACE:
+            self._work = work
+        return work
 
     def _add(self, keys: list[int], pieces: list[str]) -> None:
         """Ask the rules for the tokens of new pieces, and write their records."""

@@ -7,6 +7,7 @@ A set of characters is an int here, with a bit for each code point.
 import re
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 if sys.version_info >= (3, 11):
@@ -39,13 +40,30 @@ def skipping(function: Callable | None) -> tuple[Callable | None, int]:
         return function, inert_letters(function)
     letters = LETTERS & ~_starters(tree)
     inert = _class_of(letters)
-    tree.data[:0] = sre_parse.parse(f"(?!(?<={inert}){inert})").data
-    return getattr(sre_compile.compile(tree), function.__name__), letters
+    guard = sre_parse.parse(f"(?!(?<={inert}){inert})").data
+    guarded = sre_parse.SubPattern(tree.state, guard + tree.data)
+    return getattr(sre_compile.compile(guarded), function.__name__), letters
 
 
-def word_test(letters: int) -> Callable[[str], Any]:
-    """A test of whether a string consists of these letters."""
-    return re.compile(f"{_class_of(letters)}+").fullmatch
+def run_of(letters: int) -> re.Pattern[str]:
+    """A pattern for a run of these letters."""
+    return re.compile(f"{_class_of(letters)}+")
+
+
+def reach_back(function: Callable | None) -> int:
+    """At least the number of characters before a match that a regex's method may look at."""
+    return 1 + _lookbehinds(_parse(function) or ())
+
+
+def _lookbehinds(node: Any) -> int:
+    """The most characters that nested lookbehinds span, in any part of a parsed pattern."""
+    if not isinstance(node, sre_parse.SubPattern | list | tuple):
+        return 0
+    inner = max(map(_lookbehinds, node), default=0)
+    if len(node) == 2 and getattr(node[0], "name", "") in ("ASSERT", "ASSERT_NOT"):
+        direction, pattern = node[1]
+        return inner + (direction < 0) * pattern.getwidth()[1]
+    return inner
 
 
 def _class_of(characters: int) -> str:
@@ -54,6 +72,7 @@ def _class_of(characters: int) -> str:
     return f"[{ranges}]" if ranges else r"[^\s\S]"
 
 
+@lru_cache(8)  # its callers share the tree, and leave it as it is
 def _parse(function: Callable | None) -> Any:
     regex = getattr(function, "__self__", None)
     if not isinstance(regex, re.Pattern) or regex.flags & re.IGNORECASE:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from secrets import token_hex
 from typing import Any
 
@@ -11,7 +11,7 @@ from spacy.attrs import ORTH, intify_attrs
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
-from .token_patterns import inert_letters, skipping, word_test
+from .token_patterns import inert_letters, reach_back, run_of, skipping
 
 # What `Tokenizer` takes after the special cases, in order.
 SETTINGS = (
@@ -30,7 +30,7 @@ _FEWEST_MARKS = 9  # some languages' patterns are quadratic on letters or digits
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_RUN + 1},}}")
 
 _SCRATCH_WORDS, _SCRATCH_CHARS = 30_000, 2_000_000
-_EDGE_BITS = 63
+_EDGE_BITS, _MAX_ENDINGS = 63, 20_000
 
 # Words that no text holds. They keep pieces, and the parts of a long run, apart in one Doc.
 _END, _CUT = token_hex(8), token_hex(8)
@@ -52,7 +52,11 @@ class TokenRules:
         self._cases = source.rules | {word: [{ORTH: word}] for word in (_END, _CUT)}
         suffix, no_suffix = skipping(source.suffix_search)
         infixes, no_infix = skipping(source.infix_finditer)
-        self._is_word = word_test(inert_letters(source.prefix_search) & no_suffix & no_infix)
+        self._word = run_of(inert_letters(source.prefix_search) & no_suffix & no_infix)
+        self._reach = max(
+            map(reach_back, (source.prefix_search, source.suffix_search, source.infix_finditer))
+        )
+        self._endings: dict[str, Sequence[Token]] = {}
         self._prefix, self._suffix, self._infixes, self._token_match, self._url_match = (
             function or _no_match
             for function in (
@@ -74,6 +78,8 @@ class TokenRules:
             for text, case in source.rules.items()
             if phrases[text] == [text] and case != [{ORTH: text}]
         }
+        special = chain(self._cases, self._changed, self.left_edges, self.right_edges)
+        self._special_words = {word[0] for word in map(self._word.match, special) if word}
         self._scratch, self._n_chars = self._tokenizer(self._cases), 0
 
     def _tokenizer(self, cases: dict[str, Any]) -> Any:
@@ -82,11 +88,34 @@ class TokenRules:
 
     def apply(self, pieces: list[str]) -> list[Sequence[Token]]:
         """The tokens of each piece."""
-        found = list(map(self._by_regexes, pieces))
+        found = list(map(self._by_ending, pieces))
         if not all(found):
             rest = self._ask_spacy([piece for piece, tokens in zip(pieces, found) if not tokens])
             found = [tokens or next(rest) for tokens in found]
         return found
+
+    def _by_ending(self, piece: str) -> Sequence[Token]:
+        """As `_by_regexes`, which is asked only once about the marks after a word, as in `word,"`.
+
+        No pattern starts to match inside such a word, and each sees only the last of its letters.
+        """
+        word = run[0] if (run := self._word.match(piece)) else ""
+        if len(piece) > MAX_RUN or word in self._special_words or not word:
+            return self._by_regexes(piece)
+        if len(word) == len(piece):
+            return (piece,)
+        if len(word) <= self._reach or self._token_match is not _no_match:
+            return self._by_regexes(piece)
+        ending = piece[len(word) - self._reach :]
+        if suffixes := self._endings.get(ending):
+            return word, *suffixes
+        tokens = self._by_regexes(piece)
+        # Whether an infix splits a piece depends on all of it, which may be a URL.
+        starts = (piece[:end] for end in accumulate(map(len, tokens)))
+        is_split = any(any(self._infixes(start)) for start in starts)
+        if tokens and tokens[0] == word and not is_split and len(self._endings) < _MAX_ENDINGS:
+            self._endings[ending] = tokens[1:]
+        return tokens
 
     def _by_regexes(self, piece: str) -> Sequence[Token]:
         """The tokens of a piece like `word` or `"well-known,` that needs no Doc. Otherwise none.
@@ -97,7 +126,7 @@ class TokenRules:
             return ()  # other whitespace is not printable
         tokens: list[str] = []
         suffixes: list[str] = []
-        while piece not in self._cases and not self._is_word(piece):
+        while piece not in self._cases and not self._word.fullmatch(piece):
             if self._token_match(piece):
                 return ()
             start = len(prefix[0]) if (prefix := self._prefix(piece)) else 0

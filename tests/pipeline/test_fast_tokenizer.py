@@ -249,3 +249,16 @@ def test_an_emoji_stays_whole_wherever_it_stands(emoji):
         " ".join(found)
         == f"{emoji} dog {emoji} {emoji} cat a {emoji} b ( {emoji} {emoji} {emoji} ) !"
     )
+
+
+@pytest.mark.parametrize("suffix", [r"(?<=abab)\.$|!$", r"(?<=(?<!b)a)!$|\.$", r"\b\.$"])
+def test_words_that_end_alike_share_their_marks_only_where_the_rules_agree(suffix):
+    rng = random.Random(0)
+    rules = {"abba.": [{"ORTH": "abba."}]}
+    functions = None, re.compile(suffix).search, re.compile(r"(?<=aa)-").finditer
+    stock = Tokenizer(Vocab(), rules, *functions, url_match=re.compile("bb").match)
+    texts = [
+        "".join(rng.choices("ab", k=rng.randint(1, 8)) + rng.choices(".!-", k=rng.randint(0, 2)))
+        for _ in range(1500)
+    ]
+    assert_same(FastTokenizer.like(stock), stock, texts)
