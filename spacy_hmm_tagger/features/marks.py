@@ -8,8 +8,8 @@ import numpy as np
 from ..text.sentences import FULL_STOPS
 
 # A quotation mark has both OPENS and CLOSES, since German closes with “ and Danish with «.
-OPENS, CLOSES, USUALLY_OPENS, USUALLY_CLOSES, STOPS, SMALL, BULLET, COUNTS, ENDS_COUNT = (
-    1 << bit for bit in range(9)
+OPENS, CLOSES, USUALLY_OPENS, USUALLY_CLOSES, STOPS, SMALL, BULLET, COUNTS, ENDS_COUNT, PAUSES = (
+    1 << bit for bit in range(10)
 )
 ENCLOSES = OPENS | CLOSES
 
@@ -19,6 +19,7 @@ _BY_TOKEN = {
     **dict.fromkeys(["`", "``", "¿", "¡", "-LRB-"], OPENS),
     **dict.fromkeys(["''", "-RRB-"], CLOSES),
     **dict.fromkeys("\"'", ENCLOSES),
+    **dict.fromkeys(",:،、，：", PAUSES),
     ")": CLOSES | ENDS_COUNT,
     ".": STOPS | ENDS_COUNT,
 }

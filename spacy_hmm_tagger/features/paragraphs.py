@@ -10,7 +10,7 @@ from ..text.sentences import BLANK_LINE, WORD, Sentences
 from ..text.strings import Column, Strings
 from ..text.table import Table
 from .lines import rule_on_lines
-from .marks import CLOSES, ENCLOSES, USUALLY_CLOSES, USUALLY_OPENS, token_marks
+from .marks import CLOSES, ENCLOSES, PAUSES, STOPS, USUALLY_CLOSES, USUALLY_OPENS, token_marks
 
 _SPACED, _OPENED, _CLOSED = 1, 2, 4
 GAPS = Strings(
@@ -52,6 +52,8 @@ class Paragraphs:
         gaps = {"gap": Column(GAPS, self._gaps)}
         self.words = Sentences(*table.text.take(self.rows), offsets, gaps)
         self.ruled = self._is_first.astype(np.int8)
+        is_pause = bits.take(self.rows) & (STOPS | PAUSES) != 0
+        self.ruled[is_pause & (self._gaps & ~_CLOSED == 0)] = -1  # it touches the word before
         if len(self.rows):
             rule_on_lines(table, bits, is_spaced, self.rows, offsets, self.ruled)
 
