@@ -100,12 +100,15 @@ def doubt_grid(doubts: Iterable[Doubt]) -> Grid:
     return Grid("To label next", ["Certainty", "Between", "Text"], rows, note)
 
 
-def hmm_probabilities(model: TagModel) -> HMMProbabilities:
-    """The probabilities of `tagger.learnt`, for an hmm_tagger or a gibbs_tagger."""
+def hmm_probabilities(model: TagModel, *, by_upos: bool = False) -> HMMProbabilities:
+    """The probabilities of `tagger.learnt`, for an hmm_tagger or a gibbs_tagger.
+
+    by_upos: keep apart a tag's parts of speech, as the model and its trellis do: "IN/ADP".
+    """
     hmm = getattr(model, "hmm", model)
     if not isinstance(hmm, HiddenMarkovModel):
         raise InputError("Only hmm_tagger and gibbs_tagger have an HMM's probabilities.")
-    return HMMProbabilities.of(hmm, hmm.counts)
+    return HMMProbabilities.of(hmm, hmm.counts, by_upos)
 
 
 def _ours(nlp: Language) -> dict[str, TableComponent]:

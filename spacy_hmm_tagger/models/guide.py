@@ -20,6 +20,11 @@ def guided_pins(model: TagModel, sentences: Sentences, pins: Pins | None) -> Pin
     return _within(model.guide.predict(sentences, _widened(pins, agrees)), agrees, pins)
 
 
+def guide_pins(model: TagModel, pins: Pins | None) -> Pins | None:
+    """The pins under which the model's guide chooses."""
+    return model.guide and _widened(pins, _agreement(model.guide, model))
+
+
 def guided_probabilities(model: TagModel, sentences: Sentences, pins: Pins | None) -> np.ndarray:
     """P(label) = P(part of speech) P(label | part of speech), float64 (n_words, n_labels)."""
     by_label = model.probabilities(sentences, pins)

@@ -12,6 +12,7 @@ from ..grids import Grid
 from ..serialize import Saved
 from ..text.sentences import Sentences
 from .base import Model, Trainer
+from .explaining.trellis import Trellis
 
 MAX_LABELS = 2000
 UNLABELLED = -1
@@ -143,8 +144,8 @@ class TagModel(Model):
         """What spoke for each word's label, in this model's own terms."""
         return Reasons([""] * len(choice.winners), "This model gives no reasons.")
 
-    def explain_search(self, choice: Choice) -> Iterable[Grid]:
-        """How the labels were found, if by a search."""
+    def trellises(self, sentences: Sentences, pins: Pins | None) -> Iterable[Trellis]:
+        """How each sentence's labels are found, if by Viterbi's search."""
         return ()
 
 

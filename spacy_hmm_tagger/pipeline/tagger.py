@@ -14,11 +14,13 @@ from ..grids import Grid
 from ..models.corrections import guide_corrections, tag_corrections
 from ..models.explaining.choices import alternatives_grid, choose, reason_grid
 from ..models.explaining.doubts import Doubt, sentence_doubts
+from ..models.explaining.viterbi import viterbi_grids
 from ..models.gold_tags import gold_tags, table_of_pairs
 from ..models.guide import guided_n_best, guided_pins, guided_probabilities
 from ..models.tagging import Detail, Label, Pins, TagModel, TagTrainer
 from ..text.combinations import combinations
 from ..text.multiword import first_words
+from ..text.sentences import Sentences
 from ..text.strings import Column, annotation_strings
 from ..text.table import Annotation, Table
 from ..text.tagsets import check_pos
@@ -120,6 +122,9 @@ class Tagger(WordAnnotator[TagModel]):
         row_of_pair = np.where(allowed.all(axis=1), -1, np.arange(len(pairs), dtype=np.int32))
         return Pins(row_of_pair[pair_of_word], allowed)
 
+    def model_input(self, table: Table) -> tuple[Sentences, Pins | None]:
+        return table.sentences, self._pins(table)
+
     def annotate_words(self, table: Table) -> Annotation:
         pins = guided_pins(self.learnt, table.sentences, self._pins(table))
         return Annotation(self._columns(table, self.learnt.predict(table.sentences, pins)))
@@ -181,7 +186,7 @@ class Tagger(WordAnnotator[TagModel]):
         choice = choose(model, table.sentences, self._pins(table))
         yield alternatives_grid(model, choice)
         yield reason_grid(model, choice)
-        yield from model.explain_search(choice)
+        yield from viterbi_grids(model.trellises(choice.sentences, choice.pins))
 
     def doubts(self, table: Table, limit: float) -> Iterator[Doubt]:
         return sentence_doubts(self.learnt, table, table.sentences, self._pins(table), limit)

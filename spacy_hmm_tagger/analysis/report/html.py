@@ -5,16 +5,15 @@ from math import sqrt
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ...corpora.output import open_stream
 from ...errors import InputError
-from ...grids import Excerpt, percent
+from ...grids import percent
 from ..scores import Evaluation
 from ..scores.outcomes import Outcomes
 from . import findings
 from .crossval import CrossValidation, curve_table, fold_table, main_scores
 from .curves import plot
+from .rendering import render
 
 _MAP_LABELS = 22
 _TABLE_LABELS = 200
@@ -91,14 +90,6 @@ def _heat_map(task: Outcomes) -> dict[str, Any]:
 
 def _write(template: str, path: str | Path, **values: Any) -> None:
     check_report_path(path)
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.tests["excerpt"] = lambda cell: isinstance(cell, Excerpt)
-    page = environment.get_template(template).render(values)
+    page = render(template, **values)
     with open_stream(Path(path)) as stream:
         stream.write(page.encode(errors="replace"))

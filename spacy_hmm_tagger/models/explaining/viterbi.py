@@ -1,61 +1,99 @@
-"""The Viterbi table, with its back-pointers."""
+"""Reads the decoder's lattice into trellises, and lists those as a table."""
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from ... import kernels
 from ...grids import Figure, Grid
+from ...text.sentences import Sentences
 from ..lattice import Lattice, LatticeModel
-from ..tagging import Choice
+from ..tagging import Label, Pins
+from .trellis import MAX_NODES, Node, Trellis, label_names
 
-_NODES_PER_WORD = 3
 _COLUMNS = ["Word", "Node", "Tag", "UPOS", "From", "Transition", "Word score", "Total", "Best path"]
 _NOTE = (
     "Log scores: a node's total is that of the node it comes from, plus the transition and the "
     "word's score. The last transition includes the sentence's end. Weaker nodes are left out."
 )
+_START = Node("start", ("", ""), "", 0.0, 0.0, 0, {})
 
 
-def viterbi_grid(model: LatticeModel, choice: Choice) -> Grid:
-    sentences = choice.sentences
-    lattice, columns = model.viterbi(sentences, choice.pins), kernels.lattice
-    nodes, alphas = lattice.nodes, lattice.alphas
-    rows: list[list[str]] = []
+def viterbi_trellises(
+    model: LatticeModel, sentences: Sentences, pins: Pins | None, note: str, opening: float = 0.0
+) -> Iterator[Trellis]:
+    """Each sentence's trellis. `opening` is added to every step from the start."""
+    lattice, names = model.viterbi(sentences, pins), label_names(model.labels)
     for first, last in pairwise(sentences.offsets.tolist()):
-        shown, path = _shown_nodes(lattice, first, last)
-        names = {0: "start"}
-        for word, own in enumerate(shown, first):
-            for rank, node in enumerate(own, 1):
-                label = model.transitions.label_of[nodes[node, columns.STATE]]
-                (tag, pos), back = model.labels[label], nodes[node, columns.BACK]
-                number = f"{word - first + 1}.{rank}"
-                names[node] = f"{number} {tag}"
-                score = lattice.candidates.scores[nodes[node, columns.CANDIDATE]]
-                figures = (alphas[node] - alphas[back] - score, score, alphas[node])
-                rows.append(
-                    [
-                        sentences.words[sentences.ids[word]] if rank == 1 else "",
-                        number,
-                        tag,
-                        pos,
-                        names[back],
-                        *(Figure(f"{figure:.2f}") for figure in figures),
-                        "*" if node in path else "",
-                    ]
-                )
-    return Grid("Viterbi table", _COLUMNS, rows, _NOTE)
+        shown = _shown_nodes(lattice, first, last)
+        columns = list(_columns(lattice, shown, model.labels, names, opening))
+        path = [0]
+        for column in reversed(columns[1:]):
+            path.append(column[path[-1]].back)
+        words = [sentences.words[i] for i in sentences.ids[first:last].tolist()]
+        yield Trellis(words, columns, path[::-1], note)
 
 
-def _shown_nodes(lattice: Lattice, first: int, last: int) -> tuple[list[list[int]], set[int]]:
-    """Each word's best nodes and those that later ones point back to; and the best path."""
-    backs = lattice.nodes[:, kernels.lattice.BACK]
+def _shown_nodes(lattice: Lattice, first: int, last: int) -> list[list[int]]:
+    """For each word, best first: the nodes that the next word's point back to, and the best."""
     shown: list[list[int]] = []
-    path: list[int] = []
+    needed: list[int] = []
     for word in reversed(range(first, last)):
         start, stop = lattice.node_offsets[word : word + 2]
         ranked = (start + np.argsort(-lattice.alphas[start:stop], kind="stable")).tolist()
-        needed = {*ranked[:_NODES_PER_WORD], *(backs[shown[-1]].tolist() if shown else ())}
-        shown.append([node for node in ranked if node in needed])
-        path.append(int(backs[path[-1]]) if path else ranked[0])
-    return shown[::-1], set(path)
+        kept = list(dict.fromkeys([*needed, *ranked]))[:MAX_NODES]
+        shown.append([node for node in ranked if node in kept])
+        needed = lattice.nodes[kept, kernels.lattice.BACK].tolist()
+    return shown[::-1]
+
+
+def _columns(
+    lattice: Lattice, shown: list[list[int]], labels: list[Label], names: list[str], opening: float
+) -> Iterator[list[Node]]:
+    """The decoder adds the sentence's end to the last word's nodes. Here it is a node apart."""
+    log_scores, row_of, label_of = lattice.transitions
+    fields, boundary = kernels.lattice, len(label_of) - 1
+    states, rows = lattice.nodes[:, fields.STATE], lattice.nodes[:, fields.ROW]
+    column = [_START]
+    yield column
+    for earlier, own in pairwise([[0], *shown]):
+        before, column = column, []
+        for node in own:
+            state, label = states[node], label_of[states[node]]
+            steps = {
+                i: float(log_scores[rows[source], state]) + (0.0 if source else opening)
+                for i, source in enumerate(earlier)
+                if row_of[label_of[states[source]], state] == rows[node]
+            }
+            back = earlier.index(lattice.nodes[node, fields.BACK])
+            score = float(lattice.candidates.scores[lattice.nodes[node, fields.CANDIDATE]])
+            after = before[back].name if rows[node] > boundary else ""
+            total = before[back].total + steps[back] + score
+            column.append(Node(names[label], labels[label], after, score, total, back, steps))
+        yield column
+    exits = dict(enumerate(log_scores[rows[shown[-1]], boundary].tolist()))
+    yield [_START._replace(name="end", total=column[0].total + exits[0], transitions=exits)]
+
+
+def viterbi_grids(trellises: Iterable[Trellis]) -> list[Grid]:
+    """One table for all the sentences, or none for a model without a search."""
+    rows = [row for trellis in trellises for row in _rows(trellis)]
+    return [Grid("Viterbi table", _COLUMNS, rows, _NOTE)] if rows else []
+
+
+def _rows(trellis: Trellis) -> Iterator[list[str]]:
+    words, columns, path, _ = trellis
+    for t, word in enumerate(words, 1):
+        for i, node in enumerate(columns[t]):
+            closing = columns[-1][0].transitions[i] if t == len(words) else 0.0
+            figures = (node.transitions[node.back] + closing, node.score, node.total + closing)
+            source = f"{t - 1}.{node.back + 1} {columns[t - 1][node.back].label[0]}"
+            yield [
+                "" if i else word,
+                f"{t}.{i + 1}",
+                *node.label,
+                source if t > 1 else "start",
+                *(Figure(f"{figure:.2f}") for figure in figures),
+                "*" if i == path[t] else "",
+            ]

@@ -2,18 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ...grids import Figure, Grid, counted
 from ...text.case import fold, lower
+from ...text.sentences import Sentences
 from ...text.strings import Column
 from ..explaining.choices import LOG_ODDS_NOTE
 from ..explaining.suffixes import suffix_grid
+from ..explaining.trellis import Trellis, label_names
+from ..explaining.viterbi import viterbi_trellises
 from ..lattice import LatticeModel
-from ..tagging import Choice, Reasons
+from ..tagging import Choice, Pins, Reasons
 from .counts import Counts
+
+if TYPE_CHECKING:
+    from .model import HiddenMarkovModel
 
 _SHOWN = 5
 _SHOWN_TAGS = 3
@@ -33,13 +39,14 @@ class HMMProbabilities(NamedTuple):
     emissions: dict[str, dict[str, float]]
 
     @classmethod
-    def of(cls, hmm: LatticeModel, counts: Counts) -> "HMMProbabilities":
+    def of(cls, hmm: LatticeModel, counts: Counts, by_upos: bool = False) -> "HMMProbabilities":
+        names = label_names(hmm.labels) if by_upos else [tag for tag, _ in hmm.labels]
         words: dict[str, Counter[str]] = defaultdict(Counter)
-        for word, tag, count in _emission_counts(hmm, counts):
-            words[tag][word] += count
+        for word, label, count in counts.emissions.tolist():
+            words[names[label]][counts.words[word]] += count
         totals = {tag: own.total() for tag, own in words.items()}
         tags = sorted(totals, key=lambda tag: -totals[tag])
-        tag_of_label = Column.of([*tags, *(tag for tag, _ in hmm.labels)])[1][len(tags) :]
+        tag_of_label = Column.of([*tags, *names])[1][len(tags) :]
         tag_of = np.append(tag_of_label, len(tags))[hmm.transitions.label_of]
         pooling = np.eye(len(tags) + 1, dtype=np.float32)[tag_of]
         # The first rows are those that follow one state; the last of them starts a sentence.
@@ -101,3 +108,42 @@ def hmm_reasons(hmm: LatticeModel, counts: Counts, unknown: str, choice: Choice)
         lines.append(line)
     note = f"{LOG_ODDS_NOTE} 'Word' is the emission's part, and 'context' the transitions'."
     return Reasons(lines, note)
+
+
+def hmm_trellises(
+    hmm: "HiddenMarkovModel", sentences: Sentences, pins: Pins | None
+) -> Iterator[Trellis]:
+    # Smoothing leaves a share for the empty sentence, which `HMMProbabilities.start` gives back.
+    boundary = len(hmm.transitions.label_of) - 1
+    opening = -np.log1p(-np.exp(float(hmm.transitions.log_scores[boundary, boundary])))
+    note = " ".join(_trellis_notes(hmm, has_pins=pins is not None))
+    return viterbi_trellises(hmm, sentences, pins, note, float(opening))
+
+
+def _trellis_notes(hmm: "HiddenMarkovModel", has_pins: bool) -> Iterator[str]:
+    """What the figures are, and wherever they are not the textbook's."""
+    settings = hmm.settings
+    if settings.ngram == 2:
+        yield "A transition is ln P(tag | the tag before); the start and the end count as tags."
+    else:
+        yield (
+            "A transition is ln P(tag | the two tags before); the start and the end count as tags. "
+            'So a box is a pair, such as "NN after DT". One with no "after" stands for all the '
+            "pairs that are too rare to have transitions of their own."
+        )
+    if settings.unknown == "uniform":
+        yield "A word score is ln P(word | tag), or 0 under every tag for an unknown word."
+    else:
+        yield (
+            "A word score stands in for ln P(word | tag), and may be above 0: it is "
+            "ln P(tag | word), from the word's counts and spelling, less most of ln P(tag). "
+            "An unknown word has only its spelling to go by."
+        )
+    if has_pins:
+        yield "A tag that is forced on a word that could not have it scores 0."
+    if settings.smoothing != "add_one":
+        yield "Capitalised and common words have states of their own within a tag."
+    if (settings.ngram, settings.smoothing, settings.unknown) != (2, "add_one", "uniform"):
+        yield "So these figures differ from the plain tables of probabilities by tag."
+    elif any(name != tag for name, (tag, _) in zip(label_names(hmm.labels), hmm.labels)):
+        yield "A tag counts apart with each UPOS, as in hmm_probabilities(model, by_upos=True)."

@@ -13,7 +13,7 @@ from ...serialize import Saved
 from ...text.case import compose, fold, lower
 from ...text.sentences import Sentences
 from ...text.strings import Column
-from ..explaining.viterbi import viterbi_grid
+from ..explaining.trellis import Trellis
 from ..lattice import Candidates, LatticeModel, apply_pins
 from ..tagging import (
     UNLABELLED,
@@ -29,7 +29,7 @@ from ..tagging import (
 )
 from .counts import MAX_OWN_WORDS, Counts
 from .emissions import CountedEmissions, GuessedEmissions
-from .explaining import hmm_grids, hmm_reasons
+from .explaining import hmm_grids, hmm_reasons, hmm_trellises
 from .guesses import Guesses
 from .transitions import estimate_transitions
 
@@ -142,8 +142,8 @@ class HiddenMarkovModel(LatticeModel):
     def reasons(self, choice: Choice) -> Reasons:
         return hmm_reasons(self, self.counts, self.settings.unknown, choice)
 
-    def explain_search(self, choice: Choice) -> Iterable[Grid]:
-        return [viterbi_grid(self, choice)]
+    def trellises(self, sentences: Sentences, pins: Pins | None) -> Iterable[Trellis]:
+        return hmm_trellises(self, sentences, pins)
 
     def own_fields(self) -> dict[str, Any]:
         parts = {"settings": vars(self.settings), "counts": self.counts.fields()}

@@ -49,6 +49,15 @@ def feature_reasons(
     return Reasons(lines, LOG_ODDS_NOTE)
 
 
+def trellis_note(is_local: bool) -> str:
+    """What the figures of a trellis are. is_local: as in `Decoding`."""
+    note = (
+        "The figures are sums of learnt weights, not log probabilities, so only their differences "
+        "matter. A word score is that of the word's features, less that of its best label"
+    )
+    return note + (", and less what normalises the next word's scores." if is_local else ".")
+
+
 class HeaviestFeatures:
     """A linear model's features by weight. `tags` are those that it may find on the words."""
 

@@ -13,11 +13,12 @@ from ...features.extractor import Extractor
 from ...grids import Grid
 from ...serialize import Saved
 from ...text.sentences import Sentences
-from ..explaining.viterbi import viterbi_grid
+from ..explaining.trellis import Trellis
+from ..explaining.viterbi import viterbi_trellises
 from ..lattice import Candidates, Lattice, LatticeModel, Transitions
 from ..tagging import Choice, Detail, Label, Pins, Reasons, label_fields, restore_labels
 from .candidates import ANY_SLACK, CandidateFinder
-from .explaining import HeaviestFeatures, feature_reasons
+from .explaining import HeaviestFeatures, feature_reasons, trellis_note
 from .feature_weights import FeatureWeights
 
 _WIDER = 5.0  # probabilities and alternatives consider labels this many nats further behind
@@ -127,8 +128,10 @@ class LinearModel(LatticeModel):
         is_caseless = self.cased_ids(choice.sentences) % 2 == 1
         return feature_reasons(self, choice, is_caseless, self.decoding.search != "none")
 
-    def explain_search(self, choice: Choice) -> Iterable[Grid]:
-        return [viterbi_grid(self, choice)] if self.decoding.search == "viterbi" else []
+    def trellises(self, sentences: Sentences, pins: Pins | None) -> Iterable[Trellis]:
+        if self.decoding.search != "viterbi":
+            return ()
+        return viterbi_trellises(self, sentences, pins, trellis_note(self.decoding.local))
 
     def own_fields(self) -> dict[str, Any]:
         fields = {
