@@ -20,6 +20,7 @@ COMMANDS = {
     "tag": "Annotate a file, a folder or standard input.",
     "download": "Fetch a language's treebank, and make a pipeline of it.",
     "train": "Train a pipeline on an annotated corpus.",
+    "adapt": "Teach a pipeline some corrections, and keep what it knows.",
     "evaluate": "Score a pipeline on an annotated corpus.",
     "convert": "Write a corpus in another format.",
     "crossval": "Score components by cross-validation.",

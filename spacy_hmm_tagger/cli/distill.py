@@ -42,6 +42,6 @@ def command(
         note=tell,
         **reading,
     )
-    print_saved(result.nlp.pipe_names, result.n_words, output)
+    print_saved(result.nlp, result.n_words, output)
     print_scores("Agreement with the teacher on held-out text:", result.scores)
     print(f"It runs {result.speed_up:.1f} times as fast as the teacher.")

@@ -42,7 +42,7 @@ def command(
     from ..workflows.download import download
 
     done = download(name, mirror=mirror, note=tell)
-    print_saved(done.nlp.pipe_names, done.n_words, done.folder)
+    print_saved(done.nlp, done.n_words, done.folder)
     print_scores("Scores on the raw text of the treebank's test file:", done.scores)
     print(f"Trained on {done.treebank.credit}")
     print(f"The treebank's licence, {done.treebank.licence}, applies to this pipeline too.")

@@ -67,7 +67,7 @@ def command(
         note=tell,
         **reading,
     )
-    print_saved(training.nlp.pipe_names, training.n_words, output)
+    print_saved(training.nlp, training.n_words, output)
     for name, counts in training.labels.items():
         _print_labels(name, counts)
     if training.n_unlabelled:

@@ -1,6 +1,7 @@
 """What lets a component annotate the words of multiword tokens."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Any
 
 from spacy.tokens import Doc
@@ -45,6 +46,13 @@ class WordAnnotator(LearningComponent[Learnt]):
     def annotate(self, table: Table) -> Annotation:
         annotation = self.annotate_words(self.as_seen(table))
         return Annotation(folded(table, annotation.columns)) if self.expanded else annotation
+
+    def fill(self, table: Table) -> Annotation:
+        """As `annotate`, but keep what the table has, whatever `overwrite` says."""
+        keeping = copy(self)
+        keeping._overwrite, keeping.reads = False, (*self.reads, *self.writes)
+        with self.lock:
+            return keeping.annotate(table)
 
     def _read_gold(self, docs: Iterable[Any]) -> Table:
         columns = (*self.learns_from, WORDS) if self.expanded else self.learns_from

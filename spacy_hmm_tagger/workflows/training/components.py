@@ -12,6 +12,7 @@ from ...analysis.scores import score
 from ...errors import InputError
 from ...grammar.word_order import grammar_for
 from ...pipeline.expander import Expander
+from ...pipeline.senter import Senter
 from ...pipeline.tagger import Tagger
 from ...registry.rows import FACTORIES, TASK_OF
 from ...registry.short_names import full_name
@@ -84,12 +85,26 @@ def fit_components(
 
 def held_out_scores(nlp: Language, held: Table) -> dict[str, Any]:
     """The scores of what `fit_components` made: on gold tokens, but from raw text for sentences."""
-    scores = {}
-    if hasattr(nlp.get_pipe(_SENTENCIZER), "fit"):
-        with nlp.select_pipes(enable=_SENTENCIZER):
-            found = score(nlp, held, raw=True)
-        scores = {key: found[key] for key in SENTENCES.score_weights if key in found}
-    return scores | score(nlp, held)
+    return sentence_scores(nlp, held) | score(nlp, held)
+
+
+def sentence_scores(nlp: Language, held: Table) -> dict[str, Any]:
+    """The scores of a pipeline's learnt senter on raw text; empty if it has none."""
+    senters = [name for name, component in nlp.pipeline if isinstance(component, Senter)]
+    if not senters:
+        return {}
+    with nlp.select_pipes(enable=senters):
+        found = score(nlp, held, raw=True)
+    return {key: found[key] for key in SENTENCES.score_weights if key in found}
+
+
+def untrained_components(nlp: Language) -> dict[str, str]:
+    """The components that `fit_components` added but did not train, and what each has instead."""
+    return {
+        name: "the bundled model" if hasattr(component, "fit") else "rules"
+        for name, component in nlp.pipeline
+        if not hasattr(component, "fit") or nlp.get_pipe_config(name).get("pretrained")
+    }
 
 
 def check_factories(factories: Sequence[str]) -> None:

@@ -1,0 +1,117 @@
+"""Teaches a saved pipeline some corrections, and saves the result as another."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from ...analysis.scores import assess
+from ...analysis.scores.label_sets import label_mismatch
+from ...errors import InputError
+from ...pipeline.base import Learner
+from ...pipeline.tagger import Tagger
+from ...registry.rows import TASK_OF
+from ...text.layers import annotated_docs, has_examples, span_layer
+from ...text.table import Table
+from ..gold import not_annotated, read_gold
+from ..ready_made import is_pipeline, open_pipeline, pipeline_folder
+from .components import Note, sentence_scores
+from .lessons import lesson_for
+from .saving import check_destination, save_pipeline
+
+
+class Adaptation(NamedTuple):
+    """An adapted pipeline, and what became of it.
+
+    changed: the names of the components that learnt something.
+    unchanged: for each of the others, a sentence that says why.
+    before, after: the scores on the gold tokens of `dev`, under spaCy's keys; else empty.
+    """
+
+    nlp: Language
+    changed: list[str]
+    unchanged: dict[str, str]
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+def adapt(
+    model: str | Path,
+    output: str | Path,
+    *,
+    corpus: str | Path | None = None,
+    dev: str | Path | None = None,
+    note: Note = lambda _: None,
+    **reading: Any,
+) -> Adaptation:
+    """Adapt a pipeline and save it to the folder `output`, as the `adapt` command does."""
+    if corpus is None:
+        raise InputError("There is nothing to adapt to. Give --corpus.")
+    _check_output(Path(output), model)
+    nlp, reading = open_pipeline(model), {"exact_words": True, **reading}
+    table = read_gold(corpus, nlp, reading)
+    if not annotated_docs(table, sentences=True).any() and not any(table.cats):
+        raise not_annotated(corpus, "adapt to")
+    held = None if dev is None else read_gold(dev, nlp, reading)
+    before = {} if held is None else _scores(nlp, held, note)
+    if dev is not None and not before:
+        raise InputError(f"{dev} has nothing to score {model} on. Give another --dev.")
+    unchanged = adapt_components(nlp, table, note)
+    changed = [name for name in nlp.component_names if name not in unchanged]
+    if not changed:
+        reasons = "".join(f"\n  {name}: {reason}" for name, reason in unchanged.items())
+        raise InputError(f"No component of {model} changed, so nothing was saved.{reasons}")
+    nlp.meta["performance"] = {}  # those were the old models' scores
+    save_pipeline(nlp, Path(output))
+    after = {} if held is None else _scores(nlp, held, lambda _: None)
+    return Adaptation(nlp, changed, unchanged, before, after)
+
+
+def adapt_components(nlp: Language, corpus: Table, note: Note = lambda _: None) -> dict[str, str]:
+    """Adapt each component that can learn from a corpus. Returns why each other one did not."""
+    table, foreign_tags = lesson_for(nlp, corpus, note)
+    unchanged = {}
+    for name, component in nlp.components:
+        is_tagger = isinstance(component, Tagger)
+        if reason := _try_adapting(nlp, name, table):
+            unchanged[name] = foreign_tags if is_tagger and foreign_tags else reason
+        elif is_tagger and foreign_tags:
+            note(f"{foreign_tags} {name} learns from its UPOS alone.")
+        if is_tagger:  # later components will see a tag and a part of speech on every word
+            table = table.annotated(component.fill(table))
+    return unchanged
+
+
+def _try_adapting(nlp: Language, name: str, table: Table) -> str | None:
+    """Adapt one component, or say why not."""
+    component, task = nlp.get_pipe(name), TASK_OF.get(nlp.get_pipe_meta(name).factory)
+    if not isinstance(component, Learner) or task is None:
+        return "It has no model that can adapt."
+    key = getattr(component, "spans_key", None)
+    layers = task.writes if key is None else [span_layer(key)]
+    if not any(has_examples(table, layer) for layer in layers):
+        return f"The corpus has no {layers[0].title.lower()} for it."
+    old = component.learnt
+    try:
+        component.adapt(table)
+    except InputError as error:
+        return str(error)
+    return "It agrees with the corpus already." if component.learnt is old else None
+
+
+def _check_output(output: Path, model: str | Path) -> None:
+    check_destination(output)
+    source = pipeline_folder(model)
+    # An installed package keeps its pipeline in a folder within it.
+    own = [output] if is_pipeline(source) else [output, output.resolve().parent]
+    if is_pipeline(output) and any(map(source.samefile, own)):
+        raise InputError(f"{output} is the model to adapt, and would be lost. Give another output.")
+
+
+def _scores(nlp: Language, held: Table, note: Note) -> dict[str, Any]:
+    evaluation = assess(nlp, held)
+    for task in list(evaluation.tasks.values()):
+        if message := label_mismatch(task, nlp):
+            note(f"--dev: {message} {task.title} are not scored.")
+            del evaluation.tasks[task.key]
+    return sentence_scores(nlp, held) | evaluation.scores
