@@ -23,7 +23,7 @@ from .spans import read_spans
 from .words import read_words
 
 # Enough to hide the cost of a call, and few enough for the Docs to stay in the CPU's cache.
-BATCH_TOKENS = 8192
+BATCH_TOKENS = 32_768
 _SENT_START = ATTRIBUTES["sent_start"]
 
 
