@@ -40,45 +40,46 @@ def _find(slots: np.ndarray, key: int) -> np.uint64:
 
 @kernel
 def tokenize(
-    utf32: bytes,
+    codes: np.ndarray,
     text_ends: np.ndarray,
     pieces: np.ndarray,
-    progress: tuple[int, int],
+    n_pieces: int,
+    is_joined: int,
     slots: np.ndarray,
     records: np.ndarray,
-    new_records: tuple[int, int],
+    record: int,
+    stop: int,
     out: np.ndarray,
     spaces: np.ndarray,
-) -> tuple[tuple[int, int], int, int]:
+) -> tuple[int, int, int, int]:
     """Find the tokens of several texts, or else the pieces that the table lacks.
 
-    This is one kernel, and returns no array, because on a short text the calls are the cost.
+    This is one kernel, takes no tuple and returns no array, because on a short text the calls are
+    the cost.
 
-    utf32: the texts, end to end.
+    codes: uint32, the texts end to end.
     text_ends: int64 (n_texts,), in characters; in tokens once no piece is missing.
     pieces: int64 (n_chars + n_texts, 4); keeps the work from one call to the next.
-    progress: (0, 0) at first, and then what the last call returned.
-    new_records: the range of `records` to enter in `slots` first, which must have room.
+    n_pieces, is_joined: 0 at first, and then what the last call returned.
+    record, stop: the range of `records` to enter in `slots` first, which must have room.
     out: int64 (3 * n_chars,); receives each missing piece's start, stop and key, or if there is
         none, each token's id.
     spaces: bool (n_chars,); receives whether a space follows each token.
-    Returns the progress, and the numbers of missing pieces and of tokens.
+    Returns `n_pieces`, `is_joined`, and the numbers of missing pieces and of tokens.
     """
-    record, stop = new_records
     while record < stop:
         slot = _find(slots, records[record])
         slots[slot, 0] = records[record]
         slots[slot, 1] = record
         record += _TOKENS + records[record + _N_TOKENS]
-    n_pieces, is_joined = progress
     if n_pieces == 0:
-        n_pieces = _cut(np.frombuffer(utf32, np.uint32), text_ends, pieces)
+        n_pieces = _cut(codes, text_ends, pieces)
     n_missing = _look_up(pieces, n_pieces, slots, out)
     if not n_missing and not is_joined:
         n_pieces, is_joined = _join(pieces, n_pieces, records), 1
         n_missing = _look_up(pieces, n_pieces, slots, out)
     n_tokens = 0 if n_missing else _expand(pieces, n_pieces, records, text_ends, out, spaces)
-    return (n_pieces, is_joined), n_missing, n_tokens
+    return n_pieces, is_joined, n_missing, n_tokens
 
 
 @kernel

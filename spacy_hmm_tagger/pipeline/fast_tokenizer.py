@@ -18,6 +18,7 @@ from ..text.token_rules import SETTINGS, TokenRules
 
 _MAX_LENGTH = 2**30  # spaCy's own limit
 _CHARS_AT_ONCE = 64_000
+_NORM: Any = [int(NORM)]
 
 
 class FastTokenizer(Tokenizer):
@@ -66,12 +67,12 @@ class FastTokenizer(Tokenizer):
 
     def _doc(self, cache: TokenCache, ids: np.ndarray, spaces: np.ndarray) -> Doc:
         try:  # a Doc is made several times faster from hashes than from strings
-            doc = Doc(self.vocab, cache.orths[ids].tolist(), spaces.tolist())
+            doc = Doc(self.vocab, cache.orths.take(ids).tolist(), spaces.tolist())
         except KeyError:  # a memory zone has dropped the word, or only `split` has met it
             doc = Doc(self.vocab, [cache.texts[i] for i in ids.tolist()], spaces.tolist())
-        if cache.has_norm[ids].tobytes().count(1):  # `any` takes longer on a short text
-            norms: Any = cache.norms[ids]
-            doc.from_array([NORM], norms)
+        if cache.has_norm.take(ids).tobytes().count(1):  # `any` takes longer on a short text
+            norms: Any = cache.norms.take(ids)
+            doc.from_array(_NORM, norms)
         return doc
 
     def split(self, texts: Sequence[str]) -> Table:

@@ -7,6 +7,7 @@ from .. import kernels
 from .token_rules import Token, TokenRules
 
 _MAX_TOKENS, _MAX_PIECES, _MAX_CHARS = 150_000, 500_000, 8_000_000
+_CODE = np.dtype(np.uint32)
 _MAX_WORKSPACE = 1_000_000  # characters
 _PIECES_AT_ONCE = 2_000  # bounds the Doc that spaCy makes of new pieces
 
@@ -38,19 +39,20 @@ class TokenCache:
 
         text_ends: int64; where each text ends, in characters before the call and tokens after.
         """
-        utf32 = text.encode("utf-32-le")
-        (pieces, out), progress = self._workspace(len(text) + len(text_ends)), (0, 0)
+        codes = np.frombuffer(text.encode("utf-32-le"), _CODE)
+        (pieces, out), n_pieces, is_joined = self._workspace(len(text) + len(text_ends)), 0, 0
         spaces = np.empty(len(text), bool)
         while True:
-            new_records = self._n_entered, self._n_written
-            progress, n_missing, n_tokens = self._kernel(
-                utf32,
+            n_pieces, is_joined, n_missing, n_tokens = self._kernel(
+                codes,
                 text_ends,
                 pieces,
-                progress,
+                n_pieces,
+                is_joined,
                 self._slots,
                 self._records,
-                new_records,
+                self._n_entered,
+                self._n_written,
                 out,
                 spaces,
             )

@@ -52,7 +52,7 @@ def run_of(letters: int) -> re.Pattern[str]:
 
 def reach_back(function: Callable | None) -> int:
     """At least the number of characters before a match that a regex's method may look at."""
-    return 1 + _lookbehinds(_parse(function) or ())
+    return _lookbehinds(_parse(function) or ())
 
 
 def _lookbehinds(node: Any) -> int:
@@ -60,7 +60,10 @@ def _lookbehinds(node: Any) -> int:
     if not isinstance(node, sre_parse.SubPattern | list | tuple):
         return 0
     inner = max(map(_lookbehinds, node), default=0)
-    if len(node) == 2 and getattr(node[0], "name", "") in ("ASSERT", "ASSERT_NOT"):
+    op = getattr(node[0], "name", "") if isinstance(node, tuple) and node else ""
+    if op == "AT":  # such as a word boundary
+        return int(node[1].name != "AT_END")
+    if op in ("ASSERT", "ASSERT_NOT"):
         direction, pattern = node[1]
         return inner + (direction < 0) * pattern.getwidth()[1]
     return inner

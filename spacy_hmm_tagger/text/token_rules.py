@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 from secrets import token_hex
 from typing import Any
 
@@ -30,7 +30,8 @@ _FEWEST_MARKS = 9  # some languages' patterns are quadratic on letters or digits
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_RUN + 1},}}")
 
 _SCRATCH_WORDS, _SCRATCH_CHARS = 30_000, 2_000_000
-_EDGE_BITS, _MAX_ENDINGS = 63, 20_000
+_EDGE_BITS = 63
+_MAX_MARKS, _MAX_ENDINGS = 3, 20_000
 
 # Words that no text holds. They keep pieces, and the parts of a long run, apart in one Doc.
 _END, _CUT = token_hex(8), token_hex(8)
@@ -104,20 +105,20 @@ class TokenRules:
             return self._by_regexes(piece)
         if len(word) == len(piece):
             return (piece,)
-        if len(word) <= self._reach or self._token_match is not _no_match:
+        has_marks = len(word) > self._reach and len(piece) - len(word) <= _MAX_MARKS
+        if not has_marks or self._token_match is not _no_match:
             return self._by_regexes(piece)
         ending = piece[len(word) - self._reach :]
         if suffixes := self._endings.get(ending):
             return word, *suffixes
-        tokens = self._by_regexes(piece)
         # Whether an infix splits a piece depends on all of it, which may be a URL.
-        starts = (piece[:end] for end in accumulate(map(len, tokens)))
-        is_split = any(any(self._infixes(start)) for start in starts)
-        if tokens and tokens[0] == word and not is_split and len(self._endings) < _MAX_ENDINGS:
+        if not (tokens := self._by_regexes(piece, splits_inside=False)):
+            return self._by_regexes(piece)
+        if tokens[0] == word and len(self._endings) < _MAX_ENDINGS:
             self._endings[ending] = tokens[1:]
         return tokens
 
-    def _by_regexes(self, piece: str) -> Sequence[Token]:
+    def _by_regexes(self, piece: str, splits_inside: bool = True) -> Sequence[Token]:
         """The tokens of a piece like `word` or `"well-known,` that needs no Doc. Otherwise none.
 
         A special case, a URL or an odd match leaves the piece to spaCy's tokenizer.
@@ -136,7 +137,9 @@ class TokenRules:
             if end - start == len(piece):
                 bounds = [0, *(i for infix in self._infixes(piece) for i in infix.span())]
                 *parts, last = (piece[a:b] for a, b in pairwise([*bounds, len(piece)]))
-                if parts and (not (all(parts) and last) or self._url_match(piece)):
+                if parts and (
+                    not (splits_inside and all(parts) and last) or self._url_match(piece)
+                ):
                     return ()
                 tokens, piece = tokens + parts, last
                 break
