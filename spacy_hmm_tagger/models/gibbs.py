@@ -28,7 +28,17 @@ from .hmm import HMM, HiddenMarkovModel
 from .hmm.counts import tally
 from .lattice import Candidates, Lattice
 from .ranked import RankedModel, Rankings
-from .tagging import UNLABELLED, Choice, Detail, LabelledSentences, Pins, Reasons, TagTrainer
+from .tagging import (
+    UNLABELLED,
+    Choice,
+    Corrections,
+    Detail,
+    LabelledSentences,
+    Pins,
+    Reasons,
+    TagModel,
+    TagTrainer,
+)
 
 MAX_SAMPLES = 1_000_000
 BACKOFF_WEIGHT = 4.0  # the occurrences set aside for each distinct previous label
@@ -59,15 +69,18 @@ class Gibbs(TagTrainer):
 
     def fit(self, corpus: LabelledSentences) -> "GibbsModel":
         hmm = HMM(lowercase=self.lowercase).fit(corpus)
-        sentences, gold, n_labels = corpus.sentences, corpus.gold, len(corpus.labels)
-        index = _word_numbers(hmm)
-        words = np.array([index.get(fold(word), 0) for word in sentences.words])[sentences.ids]
-        previous = np.roll(gold, 1)
-        previous[sentences.offsets[:-1]] = n_labels
-        whole = (gold != UNLABELLED) & (previous != UNLABELLED)
-        whole &= ~np.isin(words, [index[word] for word in hmm.counts.own_words])
-        columns = [words[whole], gold[whole], previous[whole]]
-        return GibbsModel(self, hmm, tally(columns, [len(index), n_labels, n_labels + 1]))
+        return GibbsModel(self, hmm, _pair_counts(hmm, corpus.sentences, corpus.gold))
+
+    def adapt(self, model: TagModel, corrections: Corrections) -> "GibbsModel":
+        assert isinstance(model, GibbsModel)
+        hmm, (sentences, labels, pins) = HMM().adapt(model.hmm, corrections), corrections
+        gold = np.where(pins.rows >= 0, hmm.predict(sentences, pins), UNLABELLED)
+        index, old = _word_numbers(hmm), model.counts.copy()
+        old[:, 0] = np.array([index[word] for word in _word_numbers(model.hmm)])[old[:, 0]]
+        old[old[:, 2] == len(model.labels), 2] = len(labels)
+        *columns, times = np.concatenate([old, _pair_counts(hmm, sentences, gold)]).T
+        sizes = [len(index), len(labels), len(labels) + 1]
+        return GibbsModel(self, hmm, tally(columns, sizes, times))
 
     def restore_own(self, saved: Saved) -> "GibbsModel":
         hmm = HMM().restore_own(saved.part("hmm"))
@@ -79,6 +92,18 @@ class Gibbs(TagTrainer):
 
 def _word_numbers(hmm: HiddenMarkovModel) -> dict[str, int]:
     return {word: i for i, word in enumerate(sorted(hmm.known_words()))}
+
+
+def _pair_counts(hmm: HiddenMarkovModel, sentences: Sentences, gold: np.ndarray) -> np.ndarray:
+    """The `counts` of a `GibbsModel`, from sentences whose labelled words `hmm` knows."""
+    index, n_labels = _word_numbers(hmm), len(hmm.labels)
+    words = np.array([index.get(fold(word), 0) for word in sentences.words])[sentences.ids]
+    previous = np.roll(gold, 1)
+    previous[sentences.offsets[:-1]] = n_labels
+    whole = (gold != UNLABELLED) & (previous != UNLABELLED)
+    whole &= ~np.isin(words, [index[word] for word in hmm.counts.own_words])
+    columns = [words[whole], gold[whole], previous[whole]]
+    return tally(columns, [len(index), n_labels, n_labels + 1])
 
 
 def _ratios(counts: np.ndarray, n_words: int, n_labels: int) -> tuple[np.ndarray, ...]:
@@ -107,7 +132,7 @@ class GibbsModel(RankedModel):
     """
 
     def __init__(self, settings: Gibbs, hmm: HiddenMarkovModel, counts: np.ndarray) -> None:
-        self.settings, self.hmm, self.labels, self._counts = settings, hmm, hmm.labels, counts
+        self.settings, self.hmm, self.labels, self.counts = settings, hmm, hmm.labels, counts
         self._numbers = _word_numbers(hmm)
         self._ratios = _ratios(counts, len(self._numbers), len(self.labels))
         self._transitions = np.exp(hmm.transitions.log_scores)
@@ -177,4 +202,4 @@ class GibbsModel(RankedModel):
         return self.hmm.reasons(choice)
 
     def own_fields(self) -> dict[str, Any]:
-        return {"hmm": self.hmm.fields(), "counts": self._counts}
+        return {"hmm": self.hmm.fields(), "counts": self.counts}

@@ -17,7 +17,7 @@ MAX_OWN_WORDS = 500
 _MAX_OWN_STATES = 1000
 _MIN_OWN_COUNT = 15
 _MIN_OWN_SHARE = 1e-5  # of the corpus; a word's rarer labels use the shared states
-_MAX_STATES = 2 * MAX_LABELS + _MAX_OWN_STATES
+MAX_STATES = 2 * MAX_LABELS + _MAX_OWN_STATES
 # A context is a label and the state after it. Each that is kept costs a row of transitions.
 _MIN_CONTEXT_COUNT = 20
 _MIN_CONTEXT_SHARE = 2e-5
@@ -58,7 +58,7 @@ class Counts:
         n_labels = len(corpus.labels)
         labelled = corpus.gold != UNLABELLED
         gold = corpus.gold[labelled].astype(np.int64)
-        words, ids = _in_folded_order(corpus.sentences.words, corpus.sentences.ids[labelled])
+        words, ids = in_folded_order(corpus.sentences.words, corpus.sentences.ids[labelled])
         emissions = tally([ids, gold], [len(words), n_labels])
 
         spelling = Spelling(words)
@@ -122,7 +122,7 @@ class Counts:
         states = _restore_rows(saved, "states", n_labels, FIRST_OWN + len(own_words))
         n, steps = len(states), np.diff(emissions[:, :2], axis=0)
         saved.require(
-            0 < n <= _MAX_STATES
+            0 < n <= MAX_STATES
             and len({*map(tuple, states.tolist())}) == n
             and np.bincount(states[:, 0], minlength=n_labels).all()
             and np.bincount(states[:, 1], minlength=FIRST_OWN + len(own_words))[FIRST_OWN:].all()
@@ -132,7 +132,7 @@ class Counts:
             "its counts do not agree",
         )
         if saved.version == 1:  # its words are in any order, and it has every three states in a row
-            words, ids = _in_folded_order(words, emissions[:, 0])
+            words, ids = in_folded_order(words, emissions[:, 0])
             emissions = tally([ids, emissions[:, 1]], [len(words), n_labels], emissions[:, 2])
             triples = restore_table(saved, "trigrams", n + 2, n + 2, n + 1)
             ngrams = _ngrams(triples, states, 1 if add_one else _MIN_CONTEXT_COUNT)
@@ -206,7 +206,7 @@ def _label_of(states: np.ndarray) -> np.ndarray:
     return np.append(states[:, 0], states[:, 0].max() + 1)
 
 
-def _in_folded_order(words: list[str], ids: np.ndarray) -> tuple[list[str], np.ndarray]:
+def in_folded_order(words: list[str], ids: np.ndarray) -> tuple[list[str], np.ndarray]:
     """The words that occur, sorted by their folded forms, and the new numbers of `ids`."""
     order = sorted(np.flatnonzero(np.bincount(ids)).tolist(), key=lambda i: fold(words[i]))
     numbers = np.zeros(len(words), np.int64)
@@ -242,7 +242,12 @@ def _ngrams(triples: np.ndarray, states: np.ndarray, fewest: float) -> tuple[Any
     bigrams = tally(list(triples.T[1:3]), [n + 2, n + 1], triples[:, 3])
     first, second, third, weights = triples[(triples[:, 0] <= n) & (triples[:, 1] < n)].T
     trigrams = tally([label_of[first], second, third], [label_of[-1] + 1, n, n + 1], weights)
+    return bigrams, common_contexts(trigrams, n, fewest)
+
+
+def common_contexts(trigrams: np.ndarray, n_states: int, fewest: float) -> np.ndarray:
+    """The trigrams of the contexts that occur at least `fewest` times, as far as there is room."""
     contexts = np.cumsum(starts_context(trigrams)) - 1
     totals = np.bincount(contexts, trigrams[:, 3])
-    totals[np.argsort(-totals, kind="stable")[_MAX_CONTEXT_CELLS // n :]] = 0
-    return bigrams, trigrams[totals[contexts] >= fewest]
+    totals[np.argsort(-totals, kind="stable")[_MAX_CONTEXT_CELLS // n_states :]] = 0
+    return trigrams[totals[contexts] >= fewest]

@@ -18,15 +18,18 @@ from ..lattice import Candidates, LatticeModel, apply_pins
 from ..tagging import (
     UNLABELLED,
     Choice,
+    Corrections,
     Detail,
     Label,
     LabelledSentences,
     Pins,
     Reasons,
+    TagModel,
     TagTrainer,
     label_fields,
     restore_labels,
 )
+from .adapting import adapt_hmm
 from .counts import MAX_OWN_WORDS, Counts
 from .emissions import CountedEmissions, GuessedEmissions
 from .explaining import hmm_grids, hmm_reasons, hmm_trellises
@@ -71,6 +74,10 @@ class HMM(TagTrainer):
             is_closed=not guesses,
         )
         return HiddenMarkovModel(self, corpus.labels, replace(counts, lowers_firsts=lowers_firsts))
+
+    def adapt(self, model: TagModel, corrections: Corrections) -> "HiddenMarkovModel":
+        assert isinstance(model, HiddenMarkovModel)
+        return adapt_hmm(model, corrections)
 
     def restore_own(self, saved: Saved) -> "HiddenMarkovModel":
         labels = restore_labels(saved)
