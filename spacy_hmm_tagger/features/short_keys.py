@@ -30,6 +30,10 @@ class ShortKeys:
     def __len__(self) -> int:
         return self._size
 
+    def whole(self) -> np.ndarray:
+        """For each number, a whole key that has it."""
+        return self._keys[: self._size] << _DROPPED_BITS
+
     def find(self, keys: np.ndarray) -> np.ndarray:
         """The int32 number of each whole key, or -1."""
         table = self._keys, self._starts, _DROPPED_BITS, self._shift

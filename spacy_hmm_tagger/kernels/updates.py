@@ -46,12 +46,16 @@ def update_rows(
     rate: float,
     clock: float,
 ) -> None:
-    """Move the weights of each word's features; `kernels.linear` describes them and `rows`."""
+    """Move the weights of each word's features; `kernels.linear` describes them and `rows`.
+
+    If `gold` is empty, `probabilities` are the labels' gradients themselves.
+    """
     gradients = np.zeros(n_outputs, np.float32)
     moving, steps = np.empty(n_outputs, np.uint32), np.empty(n_outputs, np.float32)
     for t in range(len(rows)):
         for part in range(2):
-            gradients[outputs_of[part, gold[t]]] -= 1.0
+            if len(gold):
+                gradients[outputs_of[part, gold[t]]] -= 1.0
             for j in range(list_offsets[t], list_offsets[t + 1]):
                 gradients[outputs_of[part, labels[j]]] += probabilities[j]
         n_moving = 0

@@ -1,4 +1,4 @@
-"""What a tagger adapts to: for each word, the labels that agree with its correction."""
+"""What a model adapts to: for each word, the labels that agree with its correction."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,8 @@ from ..errors import InputError
 from ..text.combinations import combinations
 from ..text.table import Table
 from ..text.tagsets import builtin_tag_map
-from .tagging import MAX_LABELS, Corrections, Label, Pins, TagModel
+from .spans import OUTSIDE, PLACES
+from .tagging import MAX_LABELS, Corrections, Label, LabelledSentences, Pins, TagModel
 
 
 def tag_corrections(
@@ -27,8 +28,7 @@ def tag_corrections(
     for tag, pos in sorted(given, key=lambda label: (not all(label), label)):
         if (tag or pos) and not any(_agrees((tag, pos), label) for label in labels):
             labels.append((tag or _tag_for(pos, labels), pos or pos_of.get(tag, "")))
-    if len(labels) > MAX_LABELS:
-        raise InputError(f"'{component}' would have more than {MAX_LABELS:,} labels.")
+    _check_count(labels, component)
     allowed = np.array([[_agrees(own, label) for label in labels] for own in given])
     rows = np.where([any(own) for own in given], np.arange(len(given), dtype=np.int32), -1)
     return Corrections(table.sentences, labels, Pins(rows[given_of_word], allowed))
@@ -40,6 +40,34 @@ def guide_corrections(guide: TagModel, corrections: Corrections) -> Corrections:
     labels = list(dict.fromkeys([*guide.labels, *((pos, pos) for _, pos in fine if pos)]))
     agrees = np.array([[pos in (own, "") for _, own in labels] for _, pos in fine])
     return Corrections(sentences, labels, Pins(rows, allowed @ agrees))
+
+
+def span_corrections(marked: LabelledSentences, model: TagModel, component: str) -> Corrections:
+    """Read what `label_spans` gives.
+
+    A corpus says nothing of the types that it never marks, so a word outside its spans may be in
+    one of those. Only a corpus that marks no span at all denies every type.
+    """
+    types = sorted({label[1] for label in marked.labels if label != OUTSIDE})
+    new_types = sorted(set(types) - {name for _, name in model.labels})
+    new = [(f"{place}-{name}", name) for name in new_types for place in PLACES]
+    labels = list(dict.fromkeys([*model.labels, *marked.labels, *new]))
+    _check_count(labels, component)
+    allowed = np.array([[own == label for label in labels] for own in marked.labels])
+    pins = Pins(marked.gold, allowed)
+    if types and OUTSIDE in marked.labels:
+        is_unmarked = np.array([label == OUTSIDE or label[1] not in types for label in labels])
+        # A span that the corpus denies is to go, rather than take another type.
+        is_open = marked.gold == marked.labels.index(OUTSIDE)
+        is_open &= is_unmarked[model.predict(marked.sentences)]
+        rows = np.where(is_open, np.int32(len(allowed)), marked.gold)
+        pins = Pins(rows, np.vstack([allowed, is_unmarked]))
+    return Corrections(marked.sentences, labels, pins)
+
+
+def _check_count(labels: list[Label], component: str) -> None:
+    if len(labels) > MAX_LABELS:
+        raise InputError(f"'{component}' would have more than {MAX_LABELS:,} labels.")
 
 
 def _agrees(given: Label, label: Label) -> bool:

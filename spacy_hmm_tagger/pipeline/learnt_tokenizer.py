@@ -13,9 +13,10 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..features.units import UnitReader
+from ..models.corrections import span_corrections
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans
-from ..models.tagging import TagModel, TagTrainer
+from ..models.tagging import LabelledSentences, TagModel, TagTrainer
 from ..serialize import Saved
 from ..text.strings import MAX_STRINGS, Column, Strings
 from ..text.table import SPACES, Table
@@ -42,14 +43,22 @@ class LearntTokenizer(Learner[TagModel]):
         self._keeps_whole = True  # URLs, e-mail addresses and emoji
 
     def _learn(self, table: Table) -> TagModel:
-        words = table.word_rows
         has_spaces = any(" " in word and word.strip() for word in table.text.strings)
-        units = UnitReader(joins_spaces=has_spaces, max_types=inf)("\n".join(table.texts()))
+        return self.trainer.fit(self._labelled(table, has_spaces))
+
+    def _adapt(self, model: TagModel, table: Table) -> TagModel:
+        assert isinstance(model, LinearModel)
+        marked = self._labelled(table, "gap" in model.extractor.annotations)
+        return self.trainer.adapt(model, span_corrections(marked, model, self.name))
+
+    def _labelled(self, table: Table, joins_spaces: bool) -> LabelledSentences:
+        words = table.word_rows
+        units = UnitReader(joins_spaces, max_types=inf)("\n".join(table.texts()))
         if not len(units.starts):
             raise InputError("The tokenizer has nothing to learn from. Give it Docs of gold words.")
         begins = np.isin(units.starts, table.char_bounds[0][words] + table.doc_of(words))
         types, known = np.zeros(len(begins), np.int64), np.ones(len(begins), bool)
-        return self.trainer.fit(label_spans(units.sentences, ["word"], types, begins, known))
+        return label_spans(units.sentences, ["word"], types, begins, known)
 
     def _use(self, model: TagModel) -> None:
         assert isinstance(model, LinearModel)

@@ -8,11 +8,12 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..features.lines import after_bullets
 from ..grids import Grid
+from ..models.corrections import span_corrections
 from ..models.explaining.choices import choose, reason_grid
 from ..models.explaining.doubts import Doubt, sentence_doubts
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans, places
-from ..models.tagging import Detail, Pins, TagModel, TagTrainer
+from ..models.tagging import Detail, LabelledSentences, Pins, TagModel, TagTrainer
 from ..text.sentences import Sentences
 from ..text.spans import INSIDE, Spans, entity_columns
 from ..text.strings import Column, Strings, overlaid
@@ -42,12 +43,29 @@ class SpanFinder(LearningComponent[TagModel]):
             raise InputError(
                 f"'{self.name}' has nothing to learn from. Give it Docs with {self._wanted}."
             )
-        (spans, known), words = gold, table.word_rows
+        return self.trainer.fit(self._labelled(table, *gold))
+
+    def _adapt(self, model: TagModel, table: Table) -> TagModel:
+        gold = self._gold(table)
+        if not gold or not gold[1][table.word_rows].any():
+            raise InputError(
+                f"'{self.name}' has nothing to adapt to. Give it Docs with {self._wanted}."
+            )
+        for name in filter(table.lacks, self._needs):
+            raise InputError(
+                f"'{self.name}' reads token.{name}_, which some of the corrections lack. "
+                "Run the pipeline's tagger on them first."
+            )
+        corrections = span_corrections(self._labelled(table, *gold), model, self.name)
+        return self.trainer.adapt(model, corrections)
+
+    def _labelled(self, table: Table, spans: Spans, known: np.ndarray) -> LabelledSentences:
+        words = table.word_rows
         begins = np.zeros(len(words) + 1, bool)
         begins[table.word_bounds(spans)[0]] = True
         types = spans.by_token(len(table))[words].astype(np.int64) - 1
         sentences, names = table.phrase_sentences(_TAGS), spans.labels.strings
-        return self.trainer.fit(label_spans(sentences, names, types, begins[:-1], known[words]))
+        return label_spans(sentences, names, types, begins[:-1], known[words])
 
     def _labels_of(self, model: TagModel) -> tuple[str, ...]:
         return tuple(self._spans.names)

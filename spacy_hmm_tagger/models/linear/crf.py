@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
-from ..tagging import Label, LabelledSentences
+from ..tagging import LabelledSentences
 from . import defaults
 from .model import Decoding, LinearModel
 from .online import OnlineTrainer, Optimizer, word_posteriors
@@ -38,9 +36,6 @@ class CRF(OnlineTrainer):
             optimizer.learn_words(batch, word_posteriors(candidates))
         else:
             optimizer.learn_paths(batch, candidates)
-
-    def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
-        """Rule out transitions before training. Tags may follow each other freely."""
 
     def fit(self, corpus: LabelledSentences) -> LinearModel:
         data = self.training_set(corpus)

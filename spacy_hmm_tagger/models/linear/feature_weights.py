@@ -14,6 +14,11 @@ from .weights import Weights
 _DENSE_SHARE = 0.1
 _MAX_DENSE_CELLS = 8_000_000
 _ENOUGH_CELLS = 2**16  # more than any row has
+_MAX_STEPS = 2**15 - 1
+
+
+def _run_starts(items: np.ndarray) -> np.ndarray:
+    return np.append(True, items[1:] != items[:-1])[: len(items)].nonzero()[0]
 
 
 class FeatureWeights:
@@ -45,12 +50,26 @@ class FeatureWeights:
     def of_cells(
         cls, outputs_of: np.ndarray, keys: np.ndarray, columns: np.ndarray, steps: np.ndarray
     ) -> "FeatureWeights":
-        """From each weight's whole key, output and size. Features whose short keys clash merge."""
+        """From each weight's whole key, output and size. Weights in the same cell add up."""
         cells = shorten(keys) * np.uint64(_ENOUGH_CELLS) + columns.astype(np.uint64)
-        cells, kept = np.unique(cells, return_index=True)
-        keys, lengths = np.unique(cells // np.uint64(_ENOUGH_CELLS), return_counts=True)
-        columns, steps = columns[kept].astype(np.uint16), steps[kept].astype(np.int16)
-        return cls(outputs_of, ShortKeys(keys), lengths.astype(np.uint16), columns, steps)
+        order = np.argsort(cells, kind="stable")  # quick where most are in order
+        cells = cells[order]
+        starts = _run_starts(cells)
+        steps = np.add.reduceat(steps[order], starts, dtype=np.int64).clip(-_MAX_STEPS, _MAX_STEPS)
+        keys, columns = np.divmod(cells[starts], np.uint64(_ENOUGH_CELLS))
+        starts = _run_starts(keys)
+        lengths = np.diff(starts, append=len(keys)).astype(np.uint16)
+        columns, steps = columns.astype(np.uint16), steps.astype(np.int16)
+        return cls(outputs_of, ShortKeys(keys[starts]), lengths, columns, steps)
+
+    def plus(
+        self, outputs_of: np.ndarray, keys: np.ndarray, columns: np.ndarray, steps: np.ndarray
+    ) -> "FeatureWeights":
+        """New weights: these, with cells as in `of_cells` added. There may be more outputs."""
+        lengths, own_columns, own_steps = self._cells
+        keys = np.concatenate([self._keys.whole().repeat(lengths), keys])
+        columns, steps = np.concatenate([own_columns, columns]), np.concatenate([own_steps, steps])
+        return self.of_cells(outputs_of, keys, columns, steps)
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
         """The int32 row of each feature key, or -1."""

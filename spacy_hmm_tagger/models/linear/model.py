@@ -23,6 +23,7 @@ from .feature_weights import FeatureWeights
 
 _WIDER = 5.0  # probabilities and alternatives consider labels this many nats further behind
 _MISSED_SHARE = 0.0005  # of the training words, whose labels set no bound on the slack
+_MISSED_PINS = 0.002  # the same, of the corrected words
 _SPARE_SLACK, _LEAST_SLACK = 1.0, 3.0
 
 
@@ -66,7 +67,7 @@ class LinearModel(LatticeModel):
         decoding: Decoding,
     ) -> None:
         self.labels, self.extractor, self.decoding = labels, extractor, decoding
-        self._weights = weights
+        self.weights = weights
         self.transitions = Transitions.first_order(log_transitions)
         self.beam = decoding.margin + 1
         self._finder = CandidateFinder(extractor, weights)
@@ -77,19 +78,34 @@ class LinearModel(LatticeModel):
 
     def feature_scores(self, keys: np.ndarray) -> np.ndarray:
         """What each feature key adds to each label's score, (n_keys, n_labels)."""
-        scores = self._weights.scores(self._weights.rows(keys.reshape(-1, 1)))
-        return scores[:, self._weights.outputs_of].sum(axis=1)
+        scores = self.weights.scores(self.weights.rows(keys.reshape(-1, 1)))
+        return scores[:, self.weights.outputs_of].sum(axis=1)
 
     def cased_ids(self, sentences: Sentences) -> np.ndarray:
         """As `CaseReader` gives them. Case-sensitive features do not count where they are odd."""
         return self._case_reader(sentences) if self.decoding.reads_case else 2 * sentences.ids
 
+    def keys(self, sentences: Sentences) -> np.ndarray:
+        """As `Extractor.keys`, without the features that do not count."""
+        keys = self.extractor.keys(sentences)
+        keys[np.ix_(self.cased_ids(sentences) % 2 == 1, self.extractor.case_columns)] = 0
+        return keys
+
     def narrow_shortlists(self, sentences: Sentences) -> None:
         """Set the slack so that shortlists keep nearly all the labels given to these sentences."""
-        labels = self.predict(sentences)
-        deficits = self._finder.deficits(sentences, self.cased_ids(sentences), labels)
-        slack = float(np.quantile(deficits, 1 - _MISSED_SHARE, method="higher")) + _SPARE_SLACK
+        slack = self._slack_for(sentences, None, _MISSED_SHARE) + _SPARE_SLACK
         self.decoding = replace(self.decoding, slack=max(slack, _LEAST_SLACK))
+
+    def widen_shortlists(self, sentences: Sentences, pins: Pins) -> None:
+        """Raise the slack, if need be, so that shortlists keep nearly all the pinned labels."""
+        slack = min(self._slack_for(sentences, pins, _MISSED_PINS), ANY_SLACK)
+        self.decoding = replace(self.decoding, slack=max(slack, self.decoding.slack))
+
+    def _slack_for(self, sentences: Sentences, pins: Pins | None, missed: float) -> float:
+        labels = self.predict(sentences, pins)
+        deficits = self._finder.deficits(sentences, self.cased_ids(sentences), labels)
+        counted = deficits if pins is None else deficits[pins.rows >= 0]
+        return float(np.quantile(counted, 1 - missed, method="higher"))
 
     def _list(
         self, sentences: Sentences, pins: Pins | None, margin: float, wider: float = 0.0
@@ -137,8 +153,8 @@ class LinearModel(LatticeModel):
         fields = {
             **label_fields(self.labels),
             "extractor": self.extractor.fields(),
-            "weights": self._weights.fields(),
-            "outputs_of": self._weights.outputs_of,
+            "weights": self.weights.fields(),
+            "outputs_of": self.weights.outputs_of,
             "decoding": vars(self.decoding),
         }
         if self.decoding.search != "none":

@@ -15,12 +15,9 @@ from ...text.strings import Column
 from ..lattice import Candidates, Lattice, Transitions
 from ..tagging import Label, LabelledSentences
 from .trainer import LinearTrainer
-from .training_set import Examples, TrainingSet, count_cells
-from .weights import Weights
+from .training_set import Examples, TrainingSet
+from .weights import zero_weights
 
-# The commonest features get a weight for every output, up to this many weights. The others get
-# one for each output that they were seen with.
-_MAX_DENSE_CELLS = 30_000_000
 _TRANSITION_RATE = np.float32(0.5)  # they move at every step, and features seldom
 _WORDS_SEEN = 1_500_000
 _BATCH_WORDS = 120
@@ -121,7 +118,8 @@ class Optimizer:
 
     def __init__(self, data: TrainingSet, rate: float, *, clock: bool = False) -> None:
         self.outputs_of = _outputs_of(data.labels)
-        self.weights = _zero_weights(data, self.outputs_of)
+        rows, gold, _ = data.examples
+        self.weights = zero_weights(rows, gold, data.feature_counts, self.outputs_of, least_count=2)
         size = len(data.labels) + 1
         self.transitions = Transitions.first_order(np.zeros((size, size), np.float32))
         labels = np.arange(len(data.labels), dtype=np.int32)
@@ -219,20 +217,3 @@ def _outputs_of(labels: list[Label]) -> np.ndarray:
     firsts, first_of = Column.of(first for first, _ in labels)
     second_of = Column.of(second for _, second in labels)[1]
     return np.array([first_of, len(firsts) + second_of], np.int32)
-
-
-def _zero_weights(data: TrainingSet, outputs_of: np.ndarray) -> Weights:
-    rows, gold, _ = data.examples
-    n_outputs = int(outputs_of.max()) + 1
-    counts = data.feature_counts
-    dense = np.zeros(data.n_features, bool)
-    dense[np.argsort(-counts, kind="stable")[: _MAX_DENSE_CELLS // n_outputs]] = True
-    dense &= counts >= 2
-    sparse_rows = np.where(np.append(dense, True)[rows], -1, rows)
-    cells = np.concatenate(
-        [count_cells(sparse_rows, part[gold], n_outputs)[0] for part in outputs_of]
-    )
-    cells.sort()
-    return Weights.of_cells(
-        data.n_features, n_outputs, cells, np.zeros(len(cells), np.float32), dense
-    )

@@ -11,7 +11,8 @@ from ...features.extractor import user_features
 from ...features.templates import Template, parse_templates
 from ...features.word_classes import WORD_CLASS_ATTRIBUTES, WordClasses
 from ...serialize import Saved
-from ..tagging import TagTrainer
+from ..tagging import Corrections, Label, TagModel, TagTrainer
+from .adapting import adapted_weights, widened_transitions
 from .feature_weights import FeatureWeights
 from .model import Decoding, LinearModel
 from .training_set import TrainingSet
@@ -64,6 +65,19 @@ class LinearTrainer(TemplateTrainer):
 
     def read_word_classes(self) -> WordClasses | None:
         return None if self.word_classes is None else WordClasses.read(self.word_classes)
+
+    def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
+        """Rule out the transitions that cannot occur. Tags may follow each other freely."""
+
+    def adapt(self, model: TagModel, corrections: Corrections) -> LinearModel:
+        assert isinstance(model, LinearModel)
+        sentences, labels, pins = corrections
+        log_transitions = widened_transitions(model, len(labels))
+        self.forbid(labels, log_transitions)
+        weights = adapted_weights(model, corrections)
+        adapted = LinearModel(labels, model.extractor, weights, log_transitions, model.decoding)
+        adapted.widen_shortlists(sentences, pins)
+        return adapted
 
     def restore_own(self, saved: Saved) -> LinearModel:
         return LinearModel.restore(saved)

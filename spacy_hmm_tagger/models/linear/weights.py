@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 
 from ... import kernels
+from .training_set import count_cells
+
+_MAX_DENSE_CELLS = 30_000_000
 
 
 @dataclass
@@ -69,3 +72,23 @@ class Weights:
         is_dense = lengths[rows] == self.n_outputs
         columns = np.where(is_dense, kept - self.row_offsets[rows], self.columns[kept])
         return rows, columns, self.values[kept]
+
+
+def zero_weights(
+    rows: np.ndarray, gold: np.ndarray, counts: np.ndarray, outputs_of: np.ndarray, least_count: int
+) -> Weights:
+    """The weights to train on some `Examples`, whose features have these counts.
+
+    The commonest features get a weight for every output, if they have `least_count` and there is
+    room. The others get one for each output that they were seen with.
+    """
+    n_outputs = int(outputs_of.max()) + 1
+    dense = np.zeros(len(counts), bool)
+    dense[np.argsort(-counts, kind="stable")[: _MAX_DENSE_CELLS // n_outputs]] = True
+    dense &= counts >= least_count
+    sparse_rows = np.where(np.append(dense, True)[rows], -1, rows)
+    cells = np.concatenate(
+        [count_cells(sparse_rows, part[gold], n_outputs)[0] for part in outputs_of]
+    )
+    cells.sort()
+    return Weights.of_cells(len(counts), n_outputs, cells, np.zeros(len(cells), np.float32), dense)
