@@ -26,6 +26,7 @@ RUNS = {
     "explain": ("en ferry", "NN"),
     "stats": ("{corpus}/dev.conllu --top 3", "NN"),
     "search": ("<ADJ><NOUN> {corpus}/sample.txt", "ferry"),
+    "phrases": ("{corpus}/reviews.csv --by label --top 3", "Keyness"),
     "distill": ("en {corpus}/sample.txt {out} -c hmm_tagger", "hmm_tagger"),
     "download": ("--list", "German"),
     "names": ("{out}.txt", "Ann Lee"),

@@ -27,6 +27,7 @@ COMMANDS = {
     "explain": "Show what a model learnt, or why it chose its tags.",
     "stats": "Count a corpus's tags, words and suffixes.",
     "search": "Find phrases by their tags.",
+    "phrases": "Count noun phrases, or find those that set each label apart.",
     "serve": "Try pipelines on a local web page.",
     "distill": "Train fast components on what a slower pipeline says.",
     "names": "Complete the first person's name in lines of 'A AND B'.",

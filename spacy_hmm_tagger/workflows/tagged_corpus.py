@@ -1,4 +1,4 @@
-"""Reads a corpus for `stats` and `search`. spaCy loads only if there is raw text to tag."""
+"""Reads a corpus with its own tags or a pipeline's. `read_tagged` loads spaCy only if need be."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..corpora import Piece, TableReader, read_pieces
+from ..corpora.formats.rows import Row
 from ..corpora.formats.tagged_table import TaggedTableReader
 from ..corpora.origin import ORIGIN
+from ..corpora.reading import parse_record
 from ..errors import InputError
 from ..text.reshaping import join_tables
 from ..text.table import Table
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from .running import Runner
 
 _KEPT = ("sent_start", "tag", "pos", "lemma")
+_TAGGED_FORMATS = ("conllu", "tagged", "pairs", "iob")
 
 
 def read_tagged(path: str | Path, *, model: str | Path | None = None, **reading: Any) -> Table:
@@ -32,32 +35,66 @@ def read_tagged(path: str | Path, *, model: str | Path | None = None, **reading:
 
         return Runner(open_pipeline(model))
 
-    without_spacy: dict[str, Callable[[Piece], Table]] = {"tagged": TaggedTableReader()}
-    without_spacy |= dict.fromkeys(("conllu", "pairs", "iob"), TableReader(None, inf))
+    without_spacy: dict[str, Callable[[Piece], Table]]
+    without_spacy = dict.fromkeys(_TAGGED_FORMATS, TableReader(None, inf))
+    without_spacy["tagged"] = TaggedTableReader()
 
     def read(piece: Piece) -> Table:
         if model is None and piece.format in without_spacy:
-            own = tagged = without_spacy[piece.format](piece)
-        elif piece.format == "text":
-            own, tagged = None, runner().table(piece)
+            tagged = without_spacy[piece.format](piece)
         else:
-            own = TableReader(runner().tokenize)(piece)
-            tagged = own if model is None and _has_tags(own) else runner().table(piece)
+            tagged = tagged_piece(piece, runner(), retag=model is not None)
         return Table(
             tagged.text,
             tagged.doc_offsets,
             {name: column for name, column in tagged.columns.items() if name in _KEPT},
-            cats=[piece.cats] * tagged.n_docs if own is None else own.cats,
+            cats=tagged.cats,
             notes=[{ORIGIN: (piece.file,)}] * tagged.n_docs,
         )
 
     corpus = join_tables(map(read, read_pieces(path, **reading)))
     if not len(corpus.word_rows):
-        raise InputError(f"{path} is empty. Give a tagged corpus or some text.")
-    if not _has_tags(corpus):
+        raise empty_corpus(path)
+    check_tagged(corpus, path, model)
+    return corpus
+
+
+def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
+    """A piece with its own annotation or, if it is raw or to be retagged, with the pipeline's.
+
+    Its categories are its own either way.
+    """
+    records = piece.records
+    if piece.format != "spacy" and all(parse_record(x, piece) is None for x in records):
+        cats = [
+            piece.cats | x.data.cats if isinstance(x.data, Row) else piece.cats for x in records
+        ]
+    else:
+        own = TableReader(runner.tokenize)(piece)
+        if not retag and (piece.format in _TAGGED_FORMATS or _has_tags(own)):
+            return own
+        cats = list(own.cats)
+    if runner.needs_docs:
+        from ..bridge.reading import in_batches
+        from ..corpora.spacy_docs import _with_noun_chunks
+
+        tagged = join_tables(map(_with_noun_chunks, in_batches(runner.docs(piece))))
+    else:
+        tagged = runner.table(piece)
+    tagged.cats = cats
+    return tagged
+
+
+def empty_corpus(path: str | Path) -> InputError:
+    """The error for a corpus without a word."""
+    return InputError(f"{path} is empty. Give a tagged corpus or some text.")
+
+
+def check_tagged(table: Table, path: str | Path, model: str | Path | None) -> None:
+    """Refuse words that have no tags, from the corpus or from `model`."""
+    if not _has_tags(table):
         lacking = f"{path} has no tags" if model is None else f"{model} gives no tags"
         raise InputError(f"{lacking}. Name a pipeline with a tagger: --model en.")
-    return corpus
 
 
 def _has_tags(table: Table) -> bool:
