@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import IO, NamedTuple
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ...corpora.joining import Cells, doc_bounds, join, only, spell
 from ...corpora.phrase_lemmas import on_one_line, phrase_lemmas
