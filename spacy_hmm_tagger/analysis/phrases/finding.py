@@ -114,7 +114,7 @@ def _chunks(words: Table) -> tuple[np.ndarray, np.ndarray] | None:
 def _by_grammar(
     words: Table, kinds: np.ndarray, language: str | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    if (kinds >= _UNKNOWN).all(where=kinds != _QUOTE):
+    if np.mean(kinds == _UNKNOWN) > 0.5:  # a few tags may have the name of a UPOS by chance
         raise InputError(
             "The tags are of no known set, so they do not show the noun phrases. Give --pattern in "
             "those tags, or --model with a pipeline that gives UPOS."
