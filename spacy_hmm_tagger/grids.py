@@ -39,6 +39,13 @@ class Grid(NamedTuple):
             any(isinstance(row[i], Figure) for row in self.rows) for i in range(len(self.columns))
         ]
 
+    def shortened(self, n_rows: int | None) -> "Grid":
+        """The same with at most so many rows. The note tells of any others."""
+        if n_rows is None or len(self.rows) <= n_rows:
+            return self
+        note = f"The first {n_rows:,} of {len(self.rows):,} rows. {self.note}".rstrip()
+        return self._replace(rows=self.rows[:n_rows], note=note)
+
     def to_dict(self) -> dict[str, Any]:
         rows = [dict(zip(self.columns, map(str, row))) for row in self.rows]
         return {"title": self.title, "rows": rows, "note": self.note}

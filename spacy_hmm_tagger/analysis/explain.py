@@ -6,6 +6,7 @@ Each component explains itself; see `pipeline.base.TableComponent`.
 from collections.abc import Iterable
 from heapq import nsmallest
 from math import inf
+from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -18,28 +19,67 @@ from ..models.hmm import HiddenMarkovModel
 from ..models.hmm.explaining import HMMProbabilities
 from ..models.tagging import Detail, TagModel
 from ..pipeline.base import TableComponent
+from .report.html import explanation_cell, hmm_cell
+from .report.trellis import Drawing, drawings
 
 MAX_CHARACTERS = 20_000
 
 _SHOWN_CHARACTERS = 160
+_DRAWN_SENTENCES = 10
 
 
-def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> list[Grid]:
+class Section(NamedTuple):
+    """One component's grids, and the trellises of the first of the `n_sentences` that it saw."""
+
+    name: str
+    grids: list[Grid]
+    trellises: list[list[Drawing]]
+    n_sentences: int
+
+
+class Explanation(list[Grid]):
+    """The grids of all `sections`, each with its component's name before its title."""
+
+    def __init__(self, sections: Iterable[Section], text: str = "") -> None:
+        self.sections, self.text = [section for section in sections if section.grids], text
+        super().__init__(
+            grid._replace(title=": ".join(filter(None, [section.name, grid.title])))
+            for section in self.sections
+            for grid in section.grids
+        )
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} grids on {', '.join(section.name for section in self.sections)}>"
+
+    def _repr_html_(self) -> str:
+        return explanation_cell(self)
+
+
+class ShownProbabilities(HMMProbabilities):
+    """`HMMProbabilities`, as a notebook shows them."""
+
+    def __repr__(self) -> str:
+        return f"<HMMProbabilities of {len(self.tags):,} tags: {', '.join(self._fields)}>"
+
+    def _repr_html_(self) -> str:
+        return hmm_cell(self)
+
+
+def explain_model(nlp: Language, n: int = 10, *, depth: int = 2) -> Explanation:
     """Grids of up to `n` rows on what each component has learnt.
 
     depth: the levels of a decision tree to show.
     """
     check_range("n", n, 1, whole=True)
-    grids: list[Grid] = []
-    detail = Detail(n, depth)
+    sections, detail = [], Detail(n, depth)
     for name, component in _ours(nlp).items():
         with component.lock:
-            grids += _titled(name, component.explain_model(detail))
+            sections.append(Section(name, list(component.explain_model(detail)), [], 0))
         detail = detail._replace(tags=component.tags_given or detail.tags)
-    return _at_least_one(grids, "to look into")
+    return _at_least_one(Explanation(sections), "to look into")
 
 
-def explain_text(nlp: Language, text: str, n: int = 10) -> list[Grid]:
+def explain_text(nlp: Language, text: str, n: int = 10) -> Explanation:
     """Grids on each component's work on a text. `n` bounds the features shown for a classifier."""
     check_range("n", n, 1, whole=True)
     if not text.strip():
@@ -50,14 +90,16 @@ def explain_text(nlp: Language, text: str, n: int = 10) -> list[Grid]:
             "Give a part of it, or find its least certain sentences with --uncertain."
         )
     doc, ours = nlp.make_doc(text), _ours(nlp)
-    grids: list[Grid] = []
+    sections = []
     for name, component in nlp.pipeline:
         if name in ours:  # each is asked about the text as it receives it
             with ours[name].lock:
                 table = ours[name].as_seen(from_docs([doc]))
-                grids += _titled(name, ours[name].explain_table(table, n))
+                grids = list(ours[name].explain_table(table, n))
+            drawn = drawings(component, table, _DRAWN_SENTENCES)
+            sections.append(Section(name, grids, drawn, len(table.sentences.offsets) - 1))
         doc = component(doc)
-    return _at_least_one(grids, "to ask")
+    return _at_least_one(Explanation(sections, text), "to ask")
 
 
 def least_certain(
@@ -108,18 +150,14 @@ def hmm_probabilities(model: TagModel, *, by_upos: bool = False) -> HMMProbabili
     hmm = getattr(model, "hmm", model)
     if not isinstance(hmm, HiddenMarkovModel):
         raise InputError("Only hmm_tagger and gibbs_tagger have an HMM's probabilities.")
-    return HMMProbabilities.of(hmm, hmm.counts, by_upos)
+    return ShownProbabilities.of(hmm, hmm.counts, by_upos)
 
 
 def _ours(nlp: Language) -> dict[str, TableComponent]:
     return {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TableComponent)}
 
 
-def _titled(name: str, grids: Iterable[Grid]) -> list[Grid]:
-    return [grid._replace(title=f"{name}: {grid.title}" if grid.title else name) for grid in grids]
-
-
-def _at_least_one(grids: list[Grid], purpose: str) -> list[Grid]:
+def _at_least_one(grids: Explanation, purpose: str) -> Explanation:
     if not grids:
         raise InputError(
             "This pipeline has no tagger, lemmatizer, chunker or classifier of spacy-hmm-tagger "

@@ -54,7 +54,7 @@ def command(
       spacy-hmm-tagger crossval corpus/reviews.csv -c naive_bayes_textcat -c nbsvm_textcat --folds 5
     """
     from ..analysis.report import check_report_path, write_crossval_report
-    from ..analysis.report.crossval import curve_table, fold_table
+    from ..analysis.report.crossval import crossval_tables
     from ..workflows.crossval import crossval
     from ..workflows.outputs import check_not_an_input
 
@@ -82,4 +82,4 @@ def command(
             found = {result.name: result.to_dict() for result in results}
             print_json(found if len(results) > 1 else results[0].to_dict())
         else:
-            print_grids([*map(fold_table, results), *(curve_table(r) for r in results if r.curve)])
+            print_grids(crossval_tables(results))

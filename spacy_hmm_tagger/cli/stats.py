@@ -40,7 +40,7 @@ def command(
       spacy-hmm-tagger stats corpus/train.conllu
       spacy-hmm-tagger stats brown/ --categories news --tag VBD --word woman
     """
-    from ..analysis.stats import Stats, overview_grids, tag_grids, word_grids
+    from ..analysis.stats import Stats
     from ..workflows.tagged_corpus import read_tagged
 
     stats = Stats(read_tagged(corpus, model=model, **reading), attr)
@@ -48,11 +48,10 @@ def command(
         about_tags = {tag: stats.about_tag(tag, top) for tag in tags or ()}
         about_words = {word: stats.about_word(word, top) for word in words or ()}
         found = {"tags": about_tags, "words": about_words}
-        grids = [grid for item in about_tags.items() for grid in tag_grids(*item)]
-        grids += [grid for item in about_words.items() for grid in word_grids(*item)]
+        grids = [g for about in (*about_tags.values(), *about_words.values()) for g in about.grids]
     else:
-        found = stats.overview(top)
-        grids = list(overview_grids(found))
+        found = overview = stats.overview(top)
+        grids = overview.grids
     if as_json:
         print_json(found)
     else:

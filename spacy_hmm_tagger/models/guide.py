@@ -22,7 +22,7 @@ def guided_pins(model: TagModel, sentences: Sentences, pins: Pins | None) -> Pin
 
 def guide_pins(model: TagModel, pins: Pins | None) -> Pins | None:
     """The pins under which the model's guide chooses."""
-    return model.guide and _widened(pins, _agreement(model.guide, model))
+    return _widened(pins, _agreement(model.guide, model)) if model.guide else None
 
 
 def guided_probabilities(model: TagModel, sentences: Sentences, pins: Pins | None) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..analysis.report.crossval import CrossValidation
+from ..analysis.report.crossval import CrossValidation, CrossValidations
 from ..errors import InputError, check_choice, check_range
 from ..progress import track
 from ..registry.rows import TASK_OF
@@ -47,7 +47,7 @@ def crossval(
     label_groups: Sequence[Sequence[str]] = (),
     note: Note = lambda _: None,
     **reading: Any,
-) -> list[CrossValidation]:
+) -> CrossValidations:
     """Train on all folds but one and score on that one, in turn, as the `crossval` command does.
 
     components: by default, what the corpus can teach. They make one pipeline and one result, but
@@ -79,7 +79,7 @@ def crossval(
             told.add(message)
             note(message)
 
-    results = []
+    results = CrossValidations()
     for chosen in rivals:
         others = set(factories) - set(chosen)
         own = {k: v for k, v in (settings or {}).items() if k.partition(".")[0] not in others}

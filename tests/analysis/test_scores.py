@@ -306,4 +306,4 @@ def test_sentences_are_scored_only_from_raw_text():
     evaluation = assess(nlp, [gold], raw=True)
     assert [evaluation.scores[f"sents_{key}"] for key in "prf"] == [1 / 2, 1 / 3, 2 / 5]
     (missed,) = findings.details(evaluation, 5)
-    assert list(map(str, *missed.rows)) == ["Stop", "1", "[Stop]"]
+    assert list(map(str, *missed.rows)) == ["Stop", "1", "[Stop] Wait !"]

@@ -73,7 +73,7 @@ def test_the_picture_of_a_sentence_worked_by_hand(nlp):
 def test_each_node_follows_from_hmm_probabilities(nlp, gold):
     tagger = make(nlp, "hmm_tagger", gold, model=TEXTBOOK)
     doc = nlp("The glorp has that water to drink in the morning")
-    found = drawings(tagger, seen(tagger, doc), 1)
+    (found,) = drawings(tagger, seen(tagger, doc), 1)
     assert "by_upos=True" in found[1].trellis.note
     for model, drawing in zip([tagger.learnt.guide, tagger.learnt], found, strict=True):
         tags, start, transitions, emissions = hmm_probabilities(model, by_upos=True)
@@ -103,7 +103,7 @@ def test_the_marked_path_is_what_is_given_under_a_guide_and_pins(factory, nlp, g
 def test_the_trigram_model_shows_pairs_and_the_decoder_s_totals(english, gold):
     tagger = english.get_pipe("hmm_tagger")
     table = seen(tagger, english.make_doc("The old man can fish"))
-    ((_, (_, columns, path, note), _, _),) = drawings(tagger, table, 1)
+    _, columns, path, note = drawings(tagger, table, 1)[0][0].trellis
     assert "two tags before" in note and "differ" in note
     assert columns[2][path[2]].after == "DT/DET"
     for before, column in pairwise(columns):

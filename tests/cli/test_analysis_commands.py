@@ -31,6 +31,23 @@ def test_crossval(run):
     assert f"{found['mean']['tag_acc']:.2%}" in run(*arguments).out
 
 
+def test_crossval_gives_the_lead_of_a_rival(run):
+    shown = run("crossval", DEV, "-c", "hmm_tagger", "-c", "backoff_tagger", "--folds", 2).out
+    assert shown.startswith("Comparison") and " ± " in shown
+
+
+def test_explain_writes_a_report_but_not_over_its_input(run, tmp_path):
+    report = tmp_path / "why.html"
+    assert "Viterbi table" in run("explain", "en", "They can fish.", "--report", report).out
+    written = report.read_text(encoding="utf-8")
+    assert "Best path: They PRP, can MD" in written and "What spoke" in written
+    assert "would be lost" in run("explain", "en", report, "--report", report).err
+    assert ".html" in run("explain", "en", "Go.", "--report", tmp_path / "why.txt").err
+    assert report.read_text(encoding="utf-8") == written
+    run("explain", "en", CORPUS / "sample.txt", "--report", report)
+    assert "To label next" in report.read_text(encoding="utf-8")
+
+
 def test_explain(run):
     assert "transition probabilities" in run("explain", "en").out
     assert "verb, modal auxiliary" in run("explain", "en", "-", stdin="They can fish.").out

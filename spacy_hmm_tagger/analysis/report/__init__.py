@@ -1,5 +1,5 @@
-"""Shows scores to people, in the terminal and as a web page."""
+"""Shows results to people: in the terminal, as a web page, and in a notebook."""
 
-from .html import check_report_path, write_crossval_report, write_report
+from .html import check_report_path, write_crossval_report, write_explanation, write_report
 
-__all__ = ["check_report_path", "write_crossval_report", "write_report"]
+__all__ = ["check_report_path", "write_crossval_report", "write_explanation", "write_report"]

@@ -1,4 +1,4 @@
-"""Lays out learning curves for the report's SVG."""
+"""Lays out learning curves for the report's SVG. Places are percentages of the plot."""
 
 from collections.abc import Sequence
 from math import ceil, floor, log
@@ -6,8 +6,7 @@ from typing import Any
 
 from .crossval import CrossValidation
 
-_WIDTH, _HEIGHT = 520, 280
-_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 496, 12, 232
+_LEAST_GAP = 18  # between the labels of the x axis, in percent
 _STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
 _MAX_TICKS = 6
 
@@ -25,12 +24,16 @@ def plot(title: str, key: str, results: Sequence[CrossValidation]) -> dict[str, 
 
     def x(n_words: int) -> float:
         share = (log(max(n_words, 1)) - first) / (last - first) if last > first else 0.5
-        return round(_LEFT + share * (_RIGHT - _LEFT), 1)
+        return round(100 * share, 1)
 
     def y(score: float) -> float:
         share = (min(max(score, 0), 1) - ticks[0]) / (ticks[-1] - ticks[0])
-        return round(_BOTTOM - share * (_BOTTOM - _TOP), 1)
+        return round(100 - 100 * share, 1)
 
+    x_ticks: list[tuple[float, str]] = []
+    for n in reversed(sizes):
+        if not x_ticks or x_ticks[-1][0] - x(n) >= _LEAST_GAP:
+            x_ticks.append((x(n), _short(n)))
     lines = [
         {
             "name": result.name,
@@ -42,9 +45,7 @@ def plot(title: str, key: str, results: Sequence[CrossValidation]) -> dict[str, 
     ]
     return {
         "title": title,
-        "size": (_WIDTH, _HEIGHT),
-        "frame": (_LEFT, _RIGHT, _BOTTOM),
-        "x_ticks": [(x(n), _short(n)) for n in sizes],
+        "x_ticks": x_ticks,
         "y_ticks": [(y(tick), f"{round(100 * tick, 1):g}%") for tick in ticks],
         "lines": lines,
     }

@@ -20,6 +20,12 @@ _RULED_OUT = -500.0  # a step that scores less is one that the model forbids
 # In pixels. The font is monospace, so that a text's width is known.
 _CHARACTER, _LINE, _PADDING, _TOP, _ROW_GAP = 7.4, 16, 8, 32, 10
 _SLOPE, _STUB = 36, 54  # an edge slopes to its node's height, and then runs level under its score
+_KEY = (
+    "The thick blue path is the best. A box's total is that of the box before it, plus the "
+    "transition on the line between them, plus its word score. Dashed lines lost; point at one "
+    f"for its transition. At most {MAX_NODES} candidates are drawn for a word, and none that the "
+    "search gave up as too far behind."
+)
 
 
 class Drawing(NamedTuple):
@@ -42,11 +48,11 @@ def trellis_html(component: object, table: Table) -> str | None:
     The HTML has no script and no style. The page must let its `.scroll` elements scroll.
     """
     found = drawings(component, table, 1)
-    return render("trellis.html", figures=list(map(lay_out, found))) if found else None
+    return render("trellis.html", figures=lay_out_all(found, MAX_WORDS)[0]) if found else None
 
 
-def drawings(component: object, table: Table, n_sentences: int) -> list[Drawing]:
-    """Those of a table's first sentences. A model with a guide has two for each."""
+def drawings(component: object, table: Table, n_sentences: int) -> list[list[Drawing]]:
+    """For each of a table's first sentences: one drawing, or two if the model has a guide."""
     if not isinstance(component, Tagger | SpanFinder) or not len(table.word_rows):
         return []
     with component.lock:
@@ -63,11 +69,14 @@ def drawings(component: object, table: Table, n_sentences: int) -> list[Drawing]
         own_kept, title = list(islice(kept, len(trellis.words))), "Viterbi trellis"
         if guide := next(guides, None):
             first = "A first model chooses the parts of speech."
-            found.append(Drawing(f"{title}, step 1", guide, [], f"{first} {note}"))
             second = "The candidates are the tags of the part of speech that step 1 chose."
-            found.append(Drawing(f"{title}, step 2", trellis, own_kept, f"{second} {note}"))
+            steps = [
+                Drawing(f"{title}, step 1", guide, [], f"{first} {note}"),
+                Drawing(f"{title}, step 2", trellis, own_kept, f"{second} {note}"),
+            ]
+            found.append(steps)
         else:
-            found.append(Drawing(title, trellis, own_kept, note))
+            found.append([Drawing(title, trellis, own_kept, note)])
     return found
 
 
@@ -81,11 +90,22 @@ def _unknown_values(component: Tagger | SpanFinder, table: Table) -> Iterator[st
     return ("" if value in known else value for value in given)
 
 
-def lay_out(drawing: Drawing) -> dict[str, Any]:
+def lay_out_all(sentences: list[list[Drawing]], n_words: int) -> tuple[list[dict[str, Any]], int]:
+    """The figures of the first sentence and of those that fit in `n_words`; and how many do."""
+    most, figures = min(n_words, MAX_WORDS), list[dict[str, Any]]()
+    for i, sentence in enumerate(sentences):
+        n_words -= min(len(sentence[0].trellis.words), most)
+        if n_words < 0:
+            return figures, i
+        figures += [_lay_out(drawing, most, has_key=not i) for drawing in sentence]
+    return figures, len(sentences)
+
+
+def _lay_out(drawing: Drawing, n_words: int, has_key: bool) -> dict[str, Any]:
     """The places of a drawing's words, boxes and edges, for the template."""
     words, columns, path, model_note = drawing.trellis
-    is_cut = len(words) > MAX_WORDS
-    columns, kept = columns[: MAX_WORDS + 1 if is_cut else None], dict(enumerate(drawing.kept, 1))
+    is_cut = len(words) > n_words
+    columns, kept = columns[: n_words + 1 if is_cut else None], dict(enumerate(drawing.kept, 1))
     n_lines = 4 if any(kept.values()) or any(n.after for c in columns for n in c) else 3
     height = n_lines * _LINE + _PADDING
     pitch, x = height + _ROW_GAP, 2
@@ -120,11 +140,9 @@ def lay_out(drawing: Drawing) -> dict[str, Any]:
                         }
                     )
         x += width + _SLOPE + _STUB
-    limits = (
-        f"At most {MAX_NODES} candidates are drawn for a word, and none that the search gave up."
-    )
+    notes = [drawing.note.strip(), _KEY, model_note] if has_key else []
     if is_cut:
-        limits += f" These are the first {MAX_WORDS} of {len(words):,} words."
+        notes.append(f"These are the first {n_words} of {len(words):,} words.")
     return {
         "title": drawing.title,
         "size": (x - _SLOPE - _STUB + 2, _TOP + max(map(len, columns)) * pitch),
@@ -134,9 +152,9 @@ def lay_out(drawing: Drawing) -> dict[str, Any]:
         "edges": edges,
         "path": ", ".join(
             f"{_short(word)} {kept.get(t) or columns[t][path[t]].name}"
-            for t, word in enumerate(words[:MAX_WORDS], 1)
+            for t, word in enumerate(words[:n_words], 1)
         ),
-        "notes": [drawing.note.strip(), model_note, limits],
+        "note": " ".join(filter(None, notes)),
     }
 
 

@@ -69,6 +69,24 @@ class Evaluation:
         """`scores`, with each task's 95% interval."""
         return {**self.scores, "intervals": {k: task.interval() for k, task in self.tasks.items()}}
 
+    def __repr__(self) -> str:
+        scores = self.scores
+        keys = [task.layer.headline[0] for task in self.tasks.values()]
+        shown = ", ".join(f"{key} {scores[key]:.2%}" for key in keys)
+        return f"<Evaluation of {self.name}: {shown}>"
+
+    def _repr_html_(self) -> str:
+        return Evaluations([self])._repr_html_()
+
+
+class Evaluations(list[Evaluation]):
+    """Those of several pipelines on one corpus."""
+
+    def _repr_html_(self) -> str:
+        from ..report.html import evaluations_cell
+
+        return evaluations_cell(self)
+
 
 def score(nlp: Language, gold_docs: Corpus, raw: bool = False) -> dict[str, Any]:
     """The scores of what the corpus has gold for and the pipeline predicts, under spaCy's keys.
@@ -96,7 +114,7 @@ def assess_all(
     *,
     raw: bool = False,
     training_words: Collection[str] | None = None,
-) -> list[Evaluation]:
+) -> Evaluations:
     """Score several pipelines, by name. Texts that have only categories are not kept.
 
     training_words: those that count as known; by default, the ones that our tagger learnt.
@@ -122,7 +140,7 @@ def assess_all(
     ]
     if raw or any(given.has(WORDS) for given in results):
         gold, results = split_words(gold), list(map(split_words, results))
-    evaluations = []
+    evaluations = Evaluations()
     for name, run, given in zip(pipelines, runs, results):
         alignment = Alignment(gold, given, firsts)
         found = [alignment.outcomes(layer) for layer in layers if covered(given, layer).any()]

@@ -12,6 +12,8 @@ from ..lattice import Lattice, LatticeModel
 from ..tagging import Label, Pins
 from .trellis import MAX_NODES, Node, Trellis, label_names
 
+VITERBI_TABLE = "Viterbi table"
+
 _COLUMNS = ["Word", "Node", "Tag", "UPOS", "From", "Transition", "Word score", "Total", "Best path"]
 _NOTE = (
     "Log scores: a node's total is that of the node it comes from, plus the transition and the "
@@ -79,7 +81,7 @@ def _columns(
 def viterbi_grids(trellises: Iterable[Trellis]) -> list[Grid]:
     """One table for all the sentences, or none for a model without a search."""
     rows = [row for trellis in trellises for row in _rows(trellis)]
-    return [Grid("Viterbi table", _COLUMNS, rows, _NOTE)] if rows else []
+    return [Grid(VITERBI_TABLE, _COLUMNS, rows, _NOTE)] if rows else []
 
 
 def _rows(trellis: Trellis) -> Iterator[list[str]]:
