@@ -1,14 +1,14 @@
 """Chunks on a Doc: a span group that knows its head words and outlives merged tokens."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import IDX
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens import Doc, Span, SpanGroup
 
-from .heads import Chunk, head_of
+from .heads import Chunk
 from .realign import OFFSETS, Anchored, moved_spans, widened_chunks, with_offsets
 
 # In a group's attrs: which of several nouns is the head, and whether a chunker wrote the group.
@@ -126,40 +126,22 @@ def _as_chunk(span: Span, group: SpanGroup) -> Chunk:
     return chunk
 
 
-def set_chunks(
-    doc: Doc,
-    key: str,
-    starts: Iterable[int],
-    ends: Iterable[int],
-    labels: Iterable[str],
-    *,
-    head: str | None = None,
-) -> None:
-    """Replace `doc.spans[key]` with chunks at these token offsets, in the order given.
-
-    head: whether the "first" or "last" of several nouns is the head; by default, as the
-        Doc's language has it.
-    """
-    set_spans(doc, key, [Span(doc, *chunk) for chunk in zip(starts, ends, labels)], head)
-
-
 def set_spans(doc: Doc, key: str, spans: list[Span], head: str | None) -> None:
-    """As `set_chunks`, from ready Spans."""
+    """Replace `doc.spans[key]` with these chunks, in the order given.
+
+    head: whether the "first" or "last" of several nouns is the head; None leaves that to the
+        Doc's language.
+    """
     doc.spans.data[key] = _group_of(doc, key, {HEAD: head}, spans)
 
 
 def set_rows(
     doc: Doc, key: str, rows: np.ndarray, labels: Sequence[str], head: str | None
 ) -> SpanGroup:
-    """As `set_chunks`, from the fields of `ChunkRows`. Returns the group."""
+    """As `set_spans`, from the fields of `ChunkRows`. Returns the group."""
     group = doc.spans.data[key] = _group_of(doc, key, {HEAD: head}, [])
     group.pending = ChunkRows(rows, labels)
     return group
-
-
-def chunker_keys(doc: Doc) -> list[str]:
-    """The keys of the span groups that a chunker wrote, also on a copied or restored Doc."""
-    return [key for key, group in doc.spans.items() if group.attrs.get(BY_CHUNKER)]
 
 
 def get_rows(group: SpanGroup) -> ChunkRows | None:
@@ -184,11 +166,6 @@ def get_spans(doc: Doc, key: str, *, with_heads: bool = False) -> list[Span]:
     if spans is None:
         spans = [SpanGroup.__getitem__(group, i) for i in range(SpanGroup.__len__(group))]
     return [_as_chunk(span, group) for span in spans] if with_heads else spans
-
-
-def head_word(doc: Doc, key: str, start: int, end: int, label: str) -> Token:
-    """The head of a chunk of `doc.spans[key]`: by the parse if there is one, else by its tags."""
-    return head_of(Span(doc, start, end, label), doc.spans[key].attrs.get(HEAD))
 
 
 def is_ours(group: SpanGroup) -> bool:

@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_hmm_tagger import write_docs
-from spacy_hmm_tagger.bridge.chunks import chunker_keys
+from spacy_hmm_tagger.bridge.chunks import BY_CHUNKER
 
 TEXT = "The old ferry left a wake behind it as we slept on and on."
 POS = "DET ADJ NOUN VERB DET NOUN ADP PRON SCONJ PRON VERB ADV CCONJ ADV PUNCT".split()
@@ -21,6 +21,10 @@ ROADS = {
     "pickle": lambda doc: pickle.loads(pickle.dumps(doc)),
 }
 every_road = pytest.mark.parametrize("road", ROADS.values(), ids=ROADS)
+
+
+def chunker_keys(doc):
+    return [key for key, group in doc.spans.items() if group.attrs.get(BY_CHUNKER)]
 
 
 @pytest.fixture(scope="module")

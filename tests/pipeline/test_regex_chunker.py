@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.training import Example
 
 from spacy_hmm_tagger import InputError, install_noun_chunks
-from spacy_hmm_tagger.bridge.chunks import get_chunks, head_word, set_chunks
+from spacy_hmm_tagger.bridge.chunks import get_chunks
 from spacy_hmm_tagger.bridge.reading import read_corpus
 from spacy_hmm_tagger.grammar.builtin import BUILTIN
 from spacy_hmm_tagger.grammar.word_order import grammar_for
@@ -173,7 +173,7 @@ def test_noun_chunks_are_the_innermost():
     ]  # fmt: skip
     assert [chunk.text for chunk in doc.noun_chunks] == ["roof", "house"]
     assert [chunk.text for chunk in doc[1:].noun_chunks] == ["house"]
-    assert head_word(doc, "chunks", 1, 3, "PP").text == "of"
+    assert [chunk.root.text for chunk in doc.spans["chunks"] if chunk.label_ == "PP"] == ["of"]
 
 
 @pytest.mark.parametrize(
@@ -215,7 +215,7 @@ def test_explain_names_each_rule():
 def test_scores_skip_docs_that_are_not_annotated():
     nlp = pipeline(grammar=PENN, spans_key="np")
     gold = tagged(nlp, FERRY)
-    set_chunks(gold, "np", [0], [3], ["NP"])
+    gold.spans["np"] = [Span(gold, 0, 3, "NP")]
     scores = nlp.evaluate([Example(tagged(nlp, FERRY), doc) for doc in (gold, tagged(nlp, FERRY))])
     assert (scores["spans_np_p"], scores["spans_np_r"]) == (0.5, 1)
     assert scores["spans_np_per_type"]["NP"]["p"] == 0.5
