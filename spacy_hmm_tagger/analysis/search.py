@@ -1,7 +1,8 @@
 """Finds phrases by their tags."""
 
+import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ import numpy as np
 from ..corpora.origin import ORIGIN
 from ..errors import InputError
 from ..grammar.engine import Grammar
-from ..text.strings import Column
+from ..grammar.tag_sets import describe_slips, fit
+from ..text.strings import Column, Strings
 from ..text.table import Table
 from .columns import caseless_words, word_column
 
@@ -69,14 +71,22 @@ class Matches:
             )
 
 
-def search(pattern: str | Grammar, corpus: Table) -> Matches:
-    """Find a pattern such as `<V.*><TO><V.*>`, written as between the braces of a chunk rule."""
+def search(
+    pattern: str | Grammar, corpus: Table, warn: Callable[[str], None] = warnings.warn
+) -> Matches:
+    """Find a pattern such as `<V.*><TO><V.*>`, written as between the braces of a chunk rule.
+
+    warn: is told of tags in the pattern that can never match in this corpus.
+    """
     grammar = Grammar.of_pattern(pattern) if isinstance(pattern, str) else pattern
     if "lemma" in grammar.needs and not corpus.has("lemma"):
         raise InputError(
             "The pattern tests lemmas, which the corpus lacks. Test `lower`, or name a pipeline "
             "with a lemmatizer: --model en."
         )
+    grammar, slips = fit(grammar, word_column(corpus, "tag").renumbered(Strings()).strings)
+    if slips:
+        warn(f"Part of the pattern can never match: no word is tagged {describe_slips(slips)}")
     columns: dict[str, Column] = {name: word_column(corpus, name) for name in grammar.needs}
     chunks = grammar.find(replace(corpus.sentences, annotations=columns))
     return Matches(corpus, chunks[:, :2], grammar.attr)

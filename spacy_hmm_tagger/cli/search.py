@@ -58,7 +58,7 @@ def command(
 
     grammar = Grammar.of_pattern(pattern, attr)  # a mistake shows before the corpus is read
     tagged = read_tagged(corpus, model=model, **reading)
-    matches = search(grammar, tagged)
+    matches = search(grammar, tagged, lambda message: tell(plain(message)))
     if not matches:
         tags = " ".join(islice(Stats(tagged, matches.attr).tags(), _PHRASES))
         tell(plain(f"No match. The corpus's commonest tags are: {tags}"))

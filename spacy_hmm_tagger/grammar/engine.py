@@ -42,7 +42,7 @@ class Grammar:
         attr = attr.upper() if isinstance(attr, str) else attr
         check_choice("attr", attr, (None, "TAG", "POS"))
         check_range("loop", loop, 1, MAX_LOOP, whole=True)
-        self.stages, self.loop = stages, loop
+        self.stages, self.loop, self.has_fixed_attr = stages, loop, attr is not None
         self.rules = [rule for stage in stages for rule in stage]
         self.labels = sorted({rule.label for rule in self.rules})
         patterns = [part for r in self.rules for part in (r.left, r.middle, r.right)]
@@ -72,7 +72,7 @@ class Grammar:
         return cls([[Rule("MATCH", Kind.CHUNK, NOTHING, pattern, NOTHING, 1, text)]], attr)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.stages, self.attr, self.loop)
+        return type(self), (self.stages, self.attr if self.has_fixed_attr else None, self.loop)
 
     def _needs_attribute(self, condition: Condition) -> bool:
         return True

@@ -95,7 +95,7 @@ class Line:
             )
         if not conditions:
             self.fail(start, "<> is empty. Write a tag in it, or <.*> for any word.")
-        return Symbol(TEST, start, Test(tuple(conditions))), at + 1
+        return Symbol(TEST, start, Test(tuple(conditions), (self.number, start, self.text))), at + 1
 
     def _tag(self, at: int) -> tuple[str, int]:
         """The regex for the tag, without its whitespace, as NLTK reads it, and where it ends."""

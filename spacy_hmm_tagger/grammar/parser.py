@@ -31,6 +31,7 @@ from .syntax import (
 
 _LABEL = re.compile(r"([^:<>{}()#]*):")
 _DEFINITION = re.compile(r"\s*([^\W\d]\w*)\s*=")
+_BARE_LABEL = re.compile(r"\s*([^\W\d][\w-]*?)(?=\s*(?:[{}<#;：.]|->|$))")
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -44,6 +45,10 @@ def parse_grammar(text: str) -> list[Stage]:
             if not (label := heading[1].strip()):
                 line.fail(heading.end() - 1, "a label must stand before the colon, as in NP:.")
             stages.append([])
+        elif (bare := _BARE_LABEL.match(line.text)) and bare[1] not in names:
+            reason = f"a colon is missing after the label. Write {bare[1]}: before its rules"
+            other = f", or define a pattern named {bare[1]!r} above" if label else ""
+            line.fail(bare.end(), f"{reason}{other}.")
         symbols = line.symbols(heading.end() if heading else 0)
         if symbols[0].kind == END:
             continue
@@ -122,6 +127,9 @@ class _Names:
         self._budget = _Budget()
         self._being_defined = ""
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._definitions
+
     def other_lines(self, text: str) -> Iterator[Line]:
         """The lines that define no name. The others are taken in as they pass."""
         for line in _lines(text):
@@ -137,6 +145,9 @@ class _Names:
         symbols = line.symbols(heading.end())
         if symbols[0].kind == END:
             line.fail(heading.end(), f"a pattern must follow the =, as in {name} = <JJ>*<NN>.")
+        if symbols[0].kind == "{":
+            reason = f"a named pattern takes no braces. For a rule, write a colon, as in {name}:."
+            line.fail(symbols[0].offset, reason)
         self._being_defined = name
         parser = _Parser(line, symbols, self)
         pattern = parser.bare_pattern()

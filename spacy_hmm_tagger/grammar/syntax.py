@@ -1,6 +1,6 @@
 """A grammar as a tree, the limits on its size, and the error that points into its text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -48,9 +48,13 @@ class Condition:
 
 @dataclass(frozen=True)
 class Test:
-    """`<...>`: one word or chunk that meets all the conditions."""
+    """`<...>`: one word or chunk that meets all the conditions.
+
+    place: the number of its line, its offset there, and the line.
+    """
 
     conditions: tuple[Condition, ...]
+    place: tuple[int, int, str] = field(default=(1, 0, ""), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """The chunker that runs a grammar."""
 
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
@@ -16,11 +18,13 @@ from ..grammar.engine import Grammar
 from ..grammar.languages import head_side
 from ..grammar.parser import parse_grammar
 from ..grammar.syntax import Rule
+from ..grammar.tag_sets import Slip, describe_slips, fit
 from ..grids import Figure, Grid
 from ..models.tagging import Detail
 from ..text.spans import Phrase
+from ..text.strings import Column, annotation_strings, overlaid
 from ..text.table import Annotation, Table
-from ..text.tagsets import UPOS
+from ..text.tagsets import PENN, UPOS
 from .base import ScoreExamples, TableComponent
 from .chunker import ChunkOutput
 
@@ -31,6 +35,7 @@ class RegexChunker(TableComponent):
     grammar: its text, or the name of a built-in one; by default, the one for the language.
     attr, loop: as for `Grammar`.
     spans_key, noun_chunks, head: as for `ChunkOutput`.
+    taggers: the components ahead of it whose `labels` are the tags that it will meet.
     """
 
     def __init__(
@@ -45,6 +50,7 @@ class RegexChunker(TableComponent):
         noun_chunks: bool = True,
         head: str | None = None,
         scorer: ScoreExamples | None = None,
+        taggers: Sequence[Any] = (),
     ) -> None:
         super().__init__(vocab, name, scorer=scorer)
         usual = builtin_name(vocab.lang)
@@ -61,11 +67,36 @@ class RegexChunker(TableComponent):
         self.cfg = {"spans_key": spans_key}
         self._output = ChunkOutput(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
         self._use(BUILTIN.get(self._builtin, grammar))
+        self._taggers, self._is_checked = taggers, bool(self._builtin)
+        if not self._builtin and self.grammar.spelt_tags <= {*UPOS, *PENN}:
+            self.fit_to(PENN)  # for Docs that come tagged from elsewhere
+        self._fit_to_taggers()
 
     def _use(self, text: str) -> None:
-        self.grammar = Grammar.parse(text, self._attr, self._loop)
+        self.grammar = self._as_written = Grammar.parse(text, self._attr, self._loop)
         self.grammar_text, self.reads = text, self.grammar.needs
         self._output.set_labels(self.grammar.labels)
+
+    def fit_to(self, tags: Iterable[str]) -> list[Slip]:
+        """Expect these `tag_` values. Returns the grammar's tags that can then never match."""
+        self.grammar, slips = fit(self._as_written, set(tags))
+        self.reads = sorted({*self.grammar.needs, *self._as_written.needs})
+        return slips
+
+    def _fit_to_taggers(self) -> None:
+        """A tagger has no labels until it is trained or loaded, so this may have to wait."""
+        if not self._is_checked and (tags := [x for t in self._taggers for x in t.labels]):
+            self._warn(self.fit_to(tags))
+
+    def _warn(self, slips: list[Slip]) -> None:
+        self._is_checked, self._taggers = True, ()
+        if slips:
+            fixed = f" With attr={self._attr!r}, <...> reads that alone." if self._attr else ""
+            warnings.warn(
+                f"In the grammar of '{self.name}', from line {slips[0].test.place[0]}, something "
+                f"can never match: the tagger never gives {describe_slips(slips)}{fixed}",
+                stacklevel=2,
+            )
 
     # The config holds only the name of a built-in grammar, whose text a later release may change.
     # So the text is saved too. A pipeline from before that has none, and gets this release's.
@@ -103,21 +134,21 @@ class RegexChunker(TableComponent):
     def labels(self) -> tuple[str, ...]:
         return tuple(self.grammar.labels)
 
-    def warn_of_unknown_tags(self, tags: Collection[str]) -> None:
-        """Name what looks like a slip in a grammar that is to match these `tag_` values."""
-        unknown = self.grammar.spelt_tags - set(tags) if self.grammar.attr == "TAG" else set()
-        if any(tag.upper() in UPOS or tag.upper() in tags for tag in unknown):
-            warnings.warn(
-                f"'{self.name}' matches its grammar against token.tag_, but the tagger never gives "
-                f"{', '.join(sorted(unknown))}. Check the spelling and letter case. A grammar is "
-                "matched against token.pos_ only if all its tags are UPOS.",
-                stacklevel=2,
-            )
+    def read(self, docs: Sequence[Doc]) -> Table:
+        self._fit_to_taggers()
+        reads = self.reads if self._is_checked else {*self.reads, "tag"}
+        return self._reader.read(docs, reads, self.reads_spans)
 
     def _find(self, table: Table) -> np.ndarray:
-        other = "POS" if self.grammar.attr == "TAG" else "TAG"
+        self._fit_to_taggers()
+        if not self._is_checked and len(table.word_rows):  # the Docs alone can tell the tag set
+            is_penn = table.has("tag") and set(table.of_words("tag").values()) <= PENN.keys()
+            self._warn(fit(self._as_written, PENN).slips if is_penn else [])
+        other = "POS" if self._as_written.attr == "TAG" else "TAG"
         remedy = f'. For a grammar written for token.{other.lower()}_, set attr="{other}"'
-        self._require(table, self.reads, remedy)
+        self._require(table, self._as_written.needs, remedy)
+        if "pos" in self.reads and "pos" not in self._as_written.needs and table.lacks("pos"):
+            table = table.annotated(Annotation({"pos": _pos_by_penn_tags(table)}))
         return self.grammar.find(table.phrase_sentences(self.reads))
 
     def annotate(self, table: Table) -> Annotation:
@@ -150,3 +181,19 @@ class RegexChunker(TableComponent):
         note = "\n".join(f"Line {line}: {text}" for line, text in rules) or "No rule matches."
         columns = ["Chunk", "Label", "Line", "Comment"]
         return [Grid("the rule behind each chunk", columns, rows, note)]
+
+
+def taggers_of(nlp: Language) -> list[Any]:
+    """The components that give `tag_` and list their labels."""
+    return [
+        pipe
+        for name, pipe in nlp.pipeline
+        if "token.tag" in nlp.get_pipe_meta(name).assigns and hasattr(pipe, "labels")
+    ]
+
+
+def _pos_by_penn_tags(table: Table) -> Column:
+    """The parts of speech, with those that are missing taken from Penn tags."""
+    own, (tags, ids) = table.column("pos"), table.column("tag")
+    implied = Column.of((PENN.get(tag, "") for tag in tags), annotation_strings()).take(ids)
+    return overlaid(implied, own, own.ids != 0)

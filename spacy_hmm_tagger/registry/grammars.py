@@ -20,7 +20,7 @@ def make_regex_chunker(
     head: str | None,
     scorer: Callable | None,
 ) -> Callable:
-    from ..pipeline.regex_chunker import RegexChunker
+    from ..pipeline.regex_chunker import RegexChunker, taggers_of
 
     grammar = read_patterns(grammar)
     chunker = RegexChunker(
@@ -33,10 +33,8 @@ def make_regex_chunker(
         noun_chunks=noun_chunks,
         head=head,
         scorer=scorer,
+        taggers=taggers_of(nlp) if grammar else (),
     )
-    for earlier, tags in nlp.pipe_labels.items() if grammar else ():
-        if tags and "token.tag" in nlp.get_pipe_meta(earlier).assigns:
-            chunker.warn_of_unknown_tags(tags)
     keep_settings(nlp, name, grammar=grammar)
     return chunker
 

@@ -22,7 +22,7 @@ _UNIVERSAL = {**{pos: pos for pos in UPOS}, "CONJ": "CCONJ"}
 
 _COARSE = {**_UNIVERSAL, "PRT": "PART", ".": "PUNCT"}
 
-_PENN = _invert(
+PENN = _invert(
     ADJ="JJ JJR JJS AFX",
     ADP="IN RP",
     ADV="RB RBR RBS WRB",
@@ -71,7 +71,7 @@ def _brown_pos(tag: str) -> str | None:
 
 def builtin_tag_map(tags: Collection[str]) -> dict[str, str]:
     """The UPOS of each tag, by the built-in map that knows most of them; empty if none fits."""
-    best = best_reading(tags, [_UNIVERSAL.get, _COARSE.get, _PENN.get, _brown_pos], str.upper)
+    best = best_reading(tags, [_UNIVERSAL.get, _COARSE.get, PENN.get, _brown_pos], str.upper)
     return {tag: best.get(tag, "X") for tag in tags} if best else {}
 
 

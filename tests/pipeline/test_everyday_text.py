@@ -26,9 +26,9 @@ def test_no_chunk_joins_the_items_of_a_list(nlp):
 @pytest.mark.parametrize(
     ("grammar", "unknown"),
     [
-        ("NP: {<DET>?<JJ>*<NOUN>}", "DET, NOUN"),
+        ("NP: {<DET>?<JJ>*<NOUM>}", "NOUM. Did you mean NOUN"),
         ("NP: {<dt><nn>}", "dt, nn"),
-        ("X: {<ADP><Np>}", "ADP, Np"),
+        ("X: {<ADP><Np>}", "Np"),
     ],
 )
 def test_a_grammar_that_cannot_match_the_taggers_tags_is_pointed_out(nlp, grammar, unknown):
