@@ -1,8 +1,13 @@
-"""The latency of `serve`, as a client sees it; with --memory, its memory over new words."""
+"""The latency of `serve`, as a client sees it; with --memory, its memory over new words.
+
+With --typing, how long the page takes over each key in a long text. That needs Playwright and
+Chromium.
+"""
 
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +23,18 @@ from common import data_folder, header, row
 
 N_CLIENTS = 8
 NEW_WORDS_PER_REQUEST = 10
+LONG_TEXT = 49_000
+# Notes how long each key waits for the next frame, and the longest time between two frames.
+TIMERS = """() => {
+    Object.assign(window, {waits: [], stall: 0});
+    addEventListener("keydown", ({timeStamp}) =>
+        requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - timeStamp))));
+    const frame = (last) => requestAnimationFrame(() => {
+        stall = Math.max(stall, performance.now() - last);
+        frame(performance.now());
+    });
+    frame(performance.now());
+}"""
 
 
 @contextmanager
@@ -95,15 +112,40 @@ def memory(server, port, model, n_requests):
         row(f"{done - step + 1:,} to {done:,}", f"{peak / 1e6:.0f}", f"{1000 * slowest:.0f}")
 
 
+def typing(port):
+    from playwright.sync_api import sync_playwright
+
+    prose = " ".join(sentences("dev"))
+    texts = {"Sentences": prose, "No full stop": re.sub(r"[^a-z ]", "", prose.lower())}
+    header(f"{LONG_TEXT:,} characters", "Key to frame, median ms", "Worst", "Longest stall, ms")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, text in texts.items():
+            with browser.new_page() as page:
+                page.set_default_timeout(100_000)
+                page.goto(f"http://127.0.0.1:{port}")
+                page.wait_for_selector("#sheet[aria-busy=false]")
+                page.fill("#text", text[:LONG_TEXT])
+                page.wait_for_selector("#sheet[aria-busy=false]")
+                page.evaluate(TIMERS)
+                page.keyboard.type(" and the owls flew", delay=120)
+                page.wait_for_selector("#sheet[aria-busy=false]")
+                waits, stall = page.evaluate("[waits, stall]")
+            row(name, f"{median(waits):.0f}", f"{max(waits):.0f}", f"{stall:.0f}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", help="by default, the bundled HMM and CRF")
     parser.add_argument("--memory", type=int, nargs="?", const=100_000, metavar="N_REQUESTS")
+    parser.add_argument("--typing", action="store_true")
     args = parser.parse_args()
     models = args.models or ["HMM", "CRF"]
     with running(args.models) as (server, port):
         if args.memory:
             memory(server, port, models[0], args.memory)
+        elif args.typing:
+            typing(port)
         else:
             latency(port, models)
             agreement(port)

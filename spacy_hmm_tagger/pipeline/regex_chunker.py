@@ -36,6 +36,8 @@ class RegexChunker(TableComponent):
     attr, loop: as for `Grammar`.
     spans_key, noun_chunks, head: as for `ChunkOutput`.
     taggers: the components ahead of it whose `labels` are the tags that it will meet.
+
+    A Doc must have the columns `needs`. A grammar that mixes tag sets may read one more.
     """
 
     def __init__(
@@ -68,19 +70,19 @@ class RegexChunker(TableComponent):
         self._output = ChunkOutput(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
         self._use(BUILTIN.get(self._builtin, grammar))
         self._taggers, self._is_checked = taggers, bool(self._builtin)
-        if not self._builtin and self.grammar.spelt_tags <= {*UPOS, *PENN}:
-            self.fit_to(PENN)  # for Docs that come tagged from elsewhere
         self._fit_to_taggers()
+        if not self._is_checked and self.grammar.spelt_tags <= {*UPOS, *PENN}:
+            self.grammar = fit(self._as_written, PENN).grammar  # for Docs tagged elsewhere
 
     def _use(self, text: str) -> None:
         self.grammar = self._as_written = Grammar.parse(text, self._attr, self._loop)
-        self.grammar_text, self.reads = text, self.grammar.needs
+        self.grammar_text, self.needs = text, self.grammar.needs
         self._output.set_labels(self.grammar.labels)
 
     def fit_to(self, tags: Iterable[str]) -> list[Slip]:
         """Expect these `tag_` values. Returns the grammar's tags that can then never match."""
         self.grammar, slips = fit(self._as_written, set(tags))
-        self.reads = sorted({*self.grammar.needs, *self._as_written.needs})
+        self._is_checked, self._taggers = True, ()
         return slips
 
     def _fit_to_taggers(self) -> None:
@@ -89,7 +91,6 @@ class RegexChunker(TableComponent):
             self._warn(self.fit_to(tags))
 
     def _warn(self, slips: list[Slip]) -> None:
-        self._is_checked, self._taggers = True, ()
         if slips:
             fixed = f" With attr={self._attr!r}, <...> reads that alone." if self._attr else ""
             warnings.warn(
@@ -136,20 +137,21 @@ class RegexChunker(TableComponent):
 
     def read(self, docs: Sequence[Doc]) -> Table:
         self._fit_to_taggers()
-        reads = self.reads if self._is_checked else {*self.reads, "tag"}
-        return self._reader.read(docs, reads, self.reads_spans)
+        is_plain = self._is_checked and self.grammar is self._as_written
+        return self._reader.read(docs, self.needs if is_plain else [*{*self.needs, "tag", "pos"}])
 
     def _find(self, table: Table) -> np.ndarray:
         self._fit_to_taggers()
         if not self._is_checked and len(table.word_rows):  # the Docs alone can tell the tag set
+            self._is_checked = True
             is_penn = table.has("tag") and set(table.of_words("tag").values()) <= PENN.keys()
             self._warn(fit(self._as_written, PENN).slips if is_penn else [])
         other = "POS" if self._as_written.attr == "TAG" else "TAG"
         remedy = f'. For a grammar written for token.{other.lower()}_, set attr="{other}"'
-        self._require(table, self._as_written.needs, remedy)
-        if "pos" in self.reads and "pos" not in self._as_written.needs and table.lacks("pos"):
+        self._require(table, self.needs, remedy)
+        if "pos" in self.grammar.needs and "pos" not in self.needs and table.lacks("pos"):
             table = table.annotated(Annotation({"pos": _pos_by_penn_tags(table)}))
-        return self.grammar.find(table.phrase_sentences(self.reads))
+        return self.grammar.find(table.phrase_sentences(self.grammar.needs))
 
     def annotate(self, table: Table) -> Annotation:
         return self._output(table, self._find(table))

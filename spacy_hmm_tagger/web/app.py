@@ -4,8 +4,11 @@ import asyncio
 import mimetypes
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+from uuid import uuid4
 
 from spacy.language import Language
 from starlette.applications import Starlette
@@ -16,20 +19,24 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from ..corpora import doc_to_dict
-from ..errors import InputError
+from ..corpora import render
+from ..corpora.output import Output
+from ..errors import InputError, check_choice
+from .chunking import rechunk
 from .guards import OwnPageOnly, read_fields
-from .served import Served
-from .views import describe, view
+from .served import Models, Served
+from .views import view
 
 _STATIC = Path(__file__).parent / "static"
+_MEDIA_TYPES = {"jsonl": "application/json", "conllu": "text/plain", "chunks": "text/csv"}
 
 
-def create_app(pipelines: Mapping[str, Language]) -> Starlette:
-    """The ASGI app for pipelines by name, of which the first is the default. It takes them over."""
-    if not pipelines:
-        raise InputError("There is no pipeline to serve. Give at least one.")
-    api = _Api(pipelines)
+def create_app(pipelines: Mapping[str, Language], *, installed: bool = False) -> Starlette:
+    """The ASGI app for pipelines by name, of which the first is the default. It takes them over.
+
+    installed: whether it also offers the languages that `download` installed.
+    """
+    api = _Api(Models(pipelines, installed))
     # Windows' registry may call it plain text, which a browser does not run as a module.
     mimetypes.add_type("text/javascript", ".js")
     return Starlette(
@@ -46,37 +53,48 @@ def create_app(pipelines: Mapping[str, Language]) -> Starlette:
 
 
 class _Api:
-    def __init__(self, pipelines: Mapping[str, Language]) -> None:
-        self._descriptions = [describe(name, nlp) for name, nlp in pipelines.items()]
-        self._served = {name: Served(nlp) for name, nlp in pipelines.items()}
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        # Tells the page of a restart, after which the same name may stand for another model.
+        self._run = uuid4().hex
         # One thread, since a Vocab is not safe in two; not the server's, which stays responsive.
         self._worker = ThreadPoolExecutor(1, "pipelines")
-        for nlp in pipelines.values():  # reads the models and compiles the kernels
-            view(nlp, "Rain fell.", "X: {<.*>}", 0)
 
     async def models(self, request: Request) -> Response:
-        return JSONResponse(self._descriptions)
+        return JSONResponse(self._models.descriptions(), headers={"Server-Run": self._run})
 
     async def annotate(self, request: Request) -> Response:
-        fields = await read_fields(request, {"model": str})
-        return await self._answer(lambda nlp, text: doc_to_dict(nlp(text)), **fields)
+        fields = await read_fields(request, {"model": str, "grammar": str, "to": str})
+        return await self._answer(_annotate, **fields)
 
     async def view(self, request: Request) -> Response:
-        fields = await read_fields(request, {"model": str, "grammar": str, "at": int})
-        return await self._answer(view, **fields)
+        kinds = {"model": str, "grammar": str, "at": int, "trellis": bool}
+        return await self._answer(_view, **await read_fields(request, kinds))
 
-    async def _answer(
-        self, work: Callable[..., Any], model: str | None, text: str, **options: Any
-    ) -> Response:
-        served = self._served.get(next(iter(self._served)) if model is None else model)
-        if served is None:
-            raise InputError(f"`model` must be one of {', '.join(map(repr, self._served))}.")
-
+    async def _answer(self, work: Callable[..., Response], model: str | None, **fields: Any) -> Any:
         def respond() -> Response:
-            with served.reading(text) as nlp:
-                return JSONResponse(work(nlp, text, **options))
+            return work(self._models.open(model), **fields)
 
         return await asyncio.get_running_loop().run_in_executor(self._worker, respond)
+
+
+def _annotate(served: Served, text: str, grammar: str | None, to: str | None) -> Response:
+    """What `tag --to` writes for the text as one document."""
+    to = "jsonl" if to is None else to
+    check_choice("to", to, _MEDIA_TYPES)
+    with served.reading(text) as nlp:
+        doc, written = nlp(text), BytesIO()
+        slips = [] if grammar is None else rechunk(nlp, doc, grammar)
+        output = Output(written, to)
+        output.write(render([doc], to))
+        output.finish()
+    headers = {"Unmatched-Tags": " ".join(quote(slip.tag[:50]) for slip in slips)} if slips else {}
+    return Response(written.getvalue(), headers=headers, media_type=_MEDIA_TYPES[to])
+
+
+def _view(served: Served, text: str, **options: Any) -> Response:
+    with served.reading(text) as nlp:
+        return JSONResponse(view(nlp, text, **options) | {"model": served.description})
 
 
 async def _page(request: Request) -> Response:

@@ -19,7 +19,7 @@ MAX_BODY_BYTES = 1_000_000
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXAMPLE = 'Send an object such as {"text": "Rain fell."}.'
-_KIND_NAMES = {str: "a string", int: "a whole number"}
+_KIND_NAMES = {str: "a string", int: "a whole number", bool: "true or false"}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -20,12 +20,13 @@ def serve(
 ) -> None:
     """Serve the page until interrupted.
 
-    models: folders, packages or "en"; without any, the bundled HMM and CRF.
+    models: folders, packages or "en"; without any, the bundled HMM and CRF. The languages that
+        `download` installed are offered too.
     port: 0 picks a free one.
     on_ready: is given the page's address once the models are loaded.
     """
     with _listen(port) as listener:  # first, so that a port in use is reported at once
-        app = create_app(open_pipelines(models))
+        app = create_app(open_pipelines(models), installed=True)
         config = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
         )

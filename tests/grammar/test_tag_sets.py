@@ -108,7 +108,8 @@ def test_search(sample, capsys):
     assert expected and search("<IN><DET><NOUN>", corpus).counts() == expected
     with pytest.warns(UserWarning, match="NOUM. Did you mean NOUN"):
         assert search("<DET><NOUM>?", corpus)
-    main(["search", "<DET><NOUM>?", str(path)])
+    with pytest.raises(SystemExit, match="0"):
+        main(["search", "<DET><NOUM>?", str(path)])
     assert "NOUM. Did you mean NOUN" in capsys.readouterr().err
 
 

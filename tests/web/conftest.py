@@ -22,6 +22,7 @@ class Answer(NamedTuple):
 
 class Site(NamedTuple):
     port: int
+    stop: Any
 
     @property
     def url(self):
@@ -47,14 +48,19 @@ def start():
     """Serves pipelines by name, in a thread: start(en=nlp) -> Site."""
     from spacy_hmm_tagger.web.app import create_app
 
-    def start(**pipelines):
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        server = uvicorn.Server(uvicorn.Config(create_app(pipelines), log_config=None, ws="none"))
+    def start(port=0, installed=False, **pipelines):
+        app = create_app(pipelines, installed=installed)
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
         thread = Thread(target=server.run, args=([listener],))
         thread.start()
-        stack.callback(thread.join)
-        stack.callback(setattr, server, "should_exit", True)
-        return Site(listener.getsockname()[1])
+
+        def stop():
+            server.should_exit = True
+            thread.join()
+
+        stack.callback(stop)
+        return Site(listener.getsockname()[1], stop)
 
     with ExitStack() as stack:
         yield start

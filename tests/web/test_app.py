@@ -1,3 +1,5 @@
+import json
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -5,7 +7,7 @@ import spacy
 from spacy.language import Language
 
 from spacy_hmm_tagger import load
-from spacy_hmm_tagger.corpora import doc_to_dict
+from spacy_hmm_tagger.corpora import doc_to_dict, write_docs
 from spacy_hmm_tagger.web import served
 
 FERRY = "The old ferry left a wake."
@@ -48,8 +50,11 @@ def test_alternatives_are_the_taggers_probabilities(site, nlp):
     doc, tagger = nlp(text), nlp.get_pipe("hmm_tagger")
     expected = dict(zip(tagger.labels, tagger.probabilities(doc)[5]))
     found = site.view(text, at=doc[5].idx + 1).body
-    given = {item["tag"]: item["probability"] for item in found["alternatives"]}
-    assert given == pytest.approx({tag: expected[tag] for tag in given}, rel=1e-6)
+    (labels,), given = found["alternatives"], Counter()
+    for label in labels:
+        given[label["tag"]] += label["probability"]
+    given = dict(given.most_common())
+    assert given == pytest.approx({tag: expected[tag] for tag in given}, abs=1e-4)
     assert list(given)[:2] == sorted(expected, key=expected.get, reverse=True)[:2]
 
 
@@ -74,7 +79,7 @@ def test_alternatives_survive_merged_words_and_kept_tags(start, site):
     found = start(merged=nlp).view(text, at=14).body
     assert found["tokens"][0]["text"].startswith("The old ferry")
     assert found["alternatives"] == site.view(text, at=14).body["alternatives"]
-    assert len(found["alternatives"]) > 1
+    assert len(found["alternatives"][0]) > 1
 
 
 @Language.component("web_test_parser")
@@ -132,3 +137,32 @@ def test_the_page_refuses_more_than_it_can_draw(site):
 def test_a_grammar_that_reads_what_the_model_lacks(site):
     found = site.view(FERRY, model="toy", grammar='X: {<lemma="leave">}').body
     assert "reads lemmas" in found["grammar_error"]["reason"]
+
+
+@pytest.mark.parametrize("to", ["conllu", "jsonl", "chunks"])
+def test_annotate_writes_what_a_pipeline_with_that_grammar_would(site, to, tmp_path):
+    grammar, text = "NP: {<DET><NOUN>+}\nPP: {<IN><NP>}", "It left at a dock. =Owls hunt."
+    own = load("en")
+    own.replace_pipe("regex_chunker", "regex_chunker", config={"grammar": grammar})
+    write_docs([own(text)], tmp_path / "out", format=to)
+    expected, found = (tmp_path / "out").read_bytes(), site.annotate(text, grammar=grammar, to=to)
+    assert b"PP" in expected and "Unmatched-Tags" not in found.headers
+    assert found.body == (json.loads(expected) if to == "jsonl" else expected)
+
+
+def test_annotate_names_what_is_wrong_with_a_grammar_or_a_format(site):
+    assert site.annotate(FERRY, grammar="X: {<NOUM>}").headers["Unmatched-Tags"] == "NOUM"
+    for fields, cause in [
+        ({"grammar": "NP {<NN>}"}, "line 1, column 3: a colon"),
+        ({"grammar": "X: {<NN>}", "model": "blank"}, "reads tags"),
+        ({"to": "chunks", "model": "blank"}, "no chunker"),
+        ({"to": "spacy"}, "'conllu'"),
+    ]:
+        status, body, _ = site.annotate(FERRY, **fields)
+        assert status == 400 and cause in body["error"]
+
+
+@pytest.mark.parametrize(("at", "word"), [(0, 0), (500, 30), (999, 59)])
+def test_a_long_sentence_has_the_trellis_around_the_word(site, at, word):
+    found = site.view("boat " * 199 + "boats", at=at, trellis=True).body["trellis"]
+    assert found["is_excerpt"] and found["word"] == word

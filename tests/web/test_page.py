@@ -1,43 +1,7 @@
-import pytest
 import spacy
 
 from spacy_hmm_tagger import load
-
-FERRY = "The old ferry left a wake."
-LEFT, RIGHT = '.word[data-column="0"]', '.word[data-column="1"]'
-
-
-@pytest.fixture
-def page(page, site):
-    """The page with FERRY typed in. It must log no error, and ask nothing of any other address."""
-    complaints, addresses = [], []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("request", lambda request: addresses.append(request.url))
-    page.goto(site.url)
-    settle(page)
-    write(page, FERRY)
-    yield page
-    assert all(address.startswith(f"{site.url}/") for address in addresses)
-    assert not [text for text in complaints if "Failed to load resource" not in text]
-
-
-def settle(page):
-    page.wait_for_selector("#sheet[aria-busy=false]")
-
-
-def write(page, text, field="#text"):
-    page.fill(field, text)
-    settle(page)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-        settle(page)
-
-
-def texts(page, selector):
-    return [text for text in page.locator(selector).all_text_contents() if text]
+from tests.web.on_page import FERRY, LEFT, RIGHT, ferry_page, press, settle, texts, write  # noqa: F401
 
 
 def test_every_layer_is_drawn_and_can_be_hidden(page):
@@ -97,6 +61,7 @@ def test_a_grammar_gives_chunks_and_errors_live(page):
 
 
 def test_every_example_grammar_finds_the_noun_phrases(page):
+    page.select_option("#second", "")
     page.click("summary")
     for index in range(1, page.locator("#examples option").count()):
         page.select_option("#examples", index=index)
@@ -125,7 +90,7 @@ def test_a_slow_answer_does_not_replace_a_later_one(page):
         page.fill("#text", "Slow words")
     page.fill("#text", "Later words")
     page.wait_for_timeout(200)
-    with page.expect_response(lambda response: "Slow" in response.request.post_data):
+    with page.expect_response(lambda response: "Slow" in (response.request.post_data or "")):
         held[0].continue_()
     settle(page)
     assert texts(page, ".form") == ["Later", "words"] * 2
@@ -160,7 +125,8 @@ def test_nothing_overflows_a_narrow_screen(page):
     write(page, f"{FERRY} {'long' * 40}")
     page.click(f"{LEFT} >> nth=-1")
     settle(page)
-    edges = page.locator("body *").evaluate_all("all => all.map(e => e.getBoundingClientRect())")
+    unscrolled = page.locator("body :not(.scroll *)")
+    edges = unscrolled.evaluate_all("all => all.map(e => e.getBoundingClientRect())")
     assert max(edge["right"] for edge in edges) <= 320
 
 
@@ -178,7 +144,7 @@ def test_an_error_is_shown_until_the_text_is_mended(page):
     assert texts(page, f"#error, {LEFT} .form") == ["half", "\ufffd"]
     page.route("**/api/view", lambda route: route.abort())
     write(page, FERRY)
-    assert "does not answer" in page.inner_text("#error")
+    assert "does not answer" in page.inner_text("#waiting")
 
 
 def test_one_model_fills_the_page(page, start):

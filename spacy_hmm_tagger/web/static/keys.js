@@ -1,50 +1,55 @@
 // Each model's words are one tab stop, and the arrow keys move between them.
 
+import { $ } from "./elements.js";
+import { allRows, fill, reveal } from "./rows.js";
+
 const wordsOf = (within, column) => [...within.querySelectorAll(`.word[data-column="${column}"]`)];
 
-function moveTo(results, word) {
-  for (const other of wordsOf(results, word.dataset.column)) other.tabIndex = -1;
+function makeStop(word) {
+  const stops = `.word[data-column="${word.dataset.column}"][tabindex="0"]`;
+  for (const other of $("results").querySelectorAll(stops)) other.tabIndex = -1;
   word.tabIndex = 0;
-  word.focus();
 }
 
-function target(results, word, key) {
-  const words = wordsOf(results, word.dataset.column);
-  const forward = word.matches(":dir(rtl)") ? -1 : 1;
-  const firsts = words.filter((other) => !other.previousSibling);
-  const [index, sentence] = [words.indexOf(word), firsts.indexOf(word.parentNode.firstChild)];
+function target(word, key) {
+  const [rows, row] = [allRows(), word.closest(".sentence")];
+  const index = rows.indexOf(row);
+  const inRow = (i) => (rows.at(i) ? wordsOf(fill(rows.at(i)), word.dataset.column) : []);
+  const [before, after] = [index ? inRow(index - 1) : [], inRow(index + 1)];
+  const words = [...before, ...inRow(index), ...after];
+  // The arrows go through the words in reading order, and the line says which way is onward.
+  const onward = word.closest(".words").dir === "rtl" ? -1 : 1;
   return {
-    ArrowRight: words[index + forward],
-    ArrowLeft: words[index - forward],
-    ArrowDown: firsts[sentence + 1],
-    ArrowUp: firsts[sentence - 1],
-    Home: words[0],
-    End: words.at(-1),
-  }[key];
+    ArrowRight: () => words[words.indexOf(word) + onward],
+    ArrowLeft: () => words[words.indexOf(word) - onward],
+    ArrowDown: () => after[0],
+    ArrowUp: () => before[0],
+    Home: () => inRow(0)[0],
+    End: () => inRow(-1).at(-1),
+  }[key]?.();
 }
 
-export function listenForArrows(results) {
-  results.addEventListener("keydown", (event) => {
+export function listenForArrows() {
+  $("results").addEventListener("keydown", (event) => {
     if (!event.target.matches(".word") || event.altKey || event.ctrlKey || event.metaKey) return;
-    const next = target(results, event.target, event.key);
+    const next = target(event.target, event.key);
     if (!next) return;
     event.preventDefault();
-    moveTo(results, next);
+    makeStop(next);
+    next.focus({ preventScroll: true });
+    reveal(next);
   });
 }
 
-/** Replace the rows that have changed, and keep the focus on the word that had it. */
-export function replaceRows(results, rows) {
+/** Redraw the results, and keep the focus on the word that had it. */
+export function keepingFocus(redraw) {
   const { column, start } = document.activeElement.dataset;
-  const staying = new Set(rows);
-  for (const row of [...results.children]) if (!staying.has(row)) row.remove();
-  let next = results.firstChild;
-  for (const row of rows) {
-    if (row === next) next = row.nextSibling;
-    else results.insertBefore(row, next);
+  redraw();
+  for (const side of ["0", "1"]) {
+    const find = (rest) => $("results").querySelector(`.word[data-column="${side}"]${rest}`);
+    const focused = side === column && find(`[data-start="${start}"]`);
+    const stop = focused || find('[aria-expanded="true"]') || find("");
+    if (stop) makeStop(stop);
+    if (focused) focused.focus({ preventScroll: true });
   }
-  for (const stop of results.querySelectorAll('[tabindex="0"]')) stop.tabIndex = -1;
-  for (const side of [0, 1]) wordsOf(results, side)[0]?.setAttribute("tabindex", 0);
-  const focused = wordsOf(results, column).find((word) => word.dataset.start === start);
-  if (focused) moveTo(results, focused);
 }

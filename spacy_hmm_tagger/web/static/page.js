@@ -1,94 +1,118 @@
 // Connects the controls to the server.
 
 import { makeSide, markDifferences } from "./compare.js";
-import { drawGrammarError, drawResults, drawSummary } from "./draw.js";
-import { ENGLISH_TEXT, GRAMMARS } from "./examples.js";
-import { listenForArrows, replaceRows } from "./keys.js";
+import { drawSummary } from "./draw.js";
+import { $, message } from "./elements.js";
+import { ENGLISH_TEXT } from "./examples.js";
+import { drawGrammarState, offerGrammarsOf, setUpGrammar, wantedGrammar } from "./grammar.js";
+import { keepingFocus, listenForArrows } from "./keys.js";
+import { bind, keep, recall } from "./memory.js";
+import { chosenModels, listenToMenus, offerModels, showComponents } from "./models.js";
+import { revealChoice, showResults, trellises } from "./rows.js";
+import { NoAnswer, post, watch } from "./server.js";
+import { offerResults, setUpTakeaway } from "./takeaway.js";
 
-const $ = (id) => document.getElementById(id);
-const named = (name) => models.find((model) => model.name === name);
-const menus = [$("first"), $("second")];
+const LAYERS = ["lemmas", "morphology", "chunks", "entities"];
+const SLOW_MS = 700;
+// A long text is sent once typing pauses, since its answer takes a while to read.
+const LONG_TEXT = 3000;
+const PAUSE_MS = 400;
 
-let models = [];
 let shown = { text: "", answers: [] };
 // The chosen word: its offset, and the text up to its end. It stays while that text does.
 let chosen = null;
-let lastGoodGrammar = null;
-let isAsking = false;
+let asking = null;
 let isOutdated = false;
-
-async function call(path, body) {
-  const options = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The server does not answer. Start it again with `spacy-hmm-tagger serve`.");
-  });
-  if (response.ok) return response.json();
-  const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? "The model failed on this text. The server's terminal says why.");
-}
+let isDown = false;
+let pause = 0;
 
 /** Ask one question at a time, so that answers come in order and typing builds no queue. */
-async function update() {
+function update() {
   isOutdated = true;
-  if (isAsking) return;
-  isAsking = true;
   $("sheet").ariaBusy = "true";
+  return (asking ??= askUntilCurrent());
+}
+
+async function askUntilCurrent() {
   while (isOutdated) {
     isOutdated = false;
+    const slow = setTimeout(() => isDown || showWaiting("Waiting for the server…"), SLOW_MS);
     await ask().catch(fail);
+    clearTimeout(slow);
   }
-  isAsking = false;
-  $("sheet").ariaBusy = "false";
+  asking = null;
+  $("sheet").ariaBusy = String(pause > 0);
+}
+
+function onTyping() {
+  clearTimeout(pause);
+  const later = () => {
+    pause = 0;
+    update();
+  };
+  if ($("text").value.length < LONG_TEXT) return later();
+  $("sheet").ariaBusy = "true";
+  pause = setTimeout(later, PAUSE_MS);
 }
 
 async function ask() {
-  const text = $("text").value.toWellFormed();
+  if (!chosenModels().length) throw new NoAnswer();
+  const [text, grammar] = [$("text").value.toWellFormed(), wantedGrammar()];
   if (chosen && !text.startsWith(chosen.upToEnd)) chosen = null;
-  const grammar = $("use-grammar").checked ? $("grammar").value.toWellFormed() : null;
-  const question = { text, grammar, at: chosen?.at ?? null };
+  const question = { text, grammar, at: chosen?.at ?? null, trellis: trellises.open };
   let answers = await askModels(question);
-  const grammarError = answers.map(([, answer]) => answer.grammar_error).find(Boolean);
+  const grammarError = answers.map(([, answer]) => answer.grammar_error).find((x) => x?.line);
   // A rule is broken for as long as it is half typed, and the chunks should not jump meanwhile.
-  if (grammarError?.line) answers = await askModels({ ...question, grammar: lastGoodGrammar });
-  else lastGoodGrammar = grammar;
-  shown = { ...question, answers, grammarError };
+  if (grammarError) {
+    question.grammar = recall("last-good-grammar");
+    answers = await askModels(question);
+  } else {
+    keep("last-good-grammar", grammar);
+  }
+  shown = { ...question, answers };
+  isDown = false;
+  showWaiting("");
   $("error").replaceChildren();
+  drawGrammarState(grammar !== null, grammarError, answers);
   draw();
 }
 
 function askModels(question) {
-  const names = menus.map((menu) => menu.value).filter(Boolean);
-  const answer = async (model) => [model, await call("api/view", { ...question, model })];
-  return Promise.all(names.map(answer));
+  const answer = async (model) => [model, await post("api/view", { ...question, model })];
+  return Promise.all(chosenModels().map(answer));
+}
+
+/** Say that the page waits, and fade what it shows, which may be out of date. */
+function showWaiting(text) {
+  $("waiting").replaceChildren(...(text ? message(text) : []));
+  $("sheet").classList.toggle("stale", Boolean(text));
+}
+
+function showDown() {
+  if (isDown) return;
+  isDown = true;
+  showWaiting("The server does not answer. Waiting for `spacy-hmm-tagger serve`…");
 }
 
 function fail(error) {
+  if (error instanceof NoAnswer) return showDown();
   shown = { text: "", answers: [] };
-  $("error").textContent = error.message;
-  for (const id of ["results", "summary"]) $(id).replaceChildren();
+  isDown = false;
+  showWaiting("");
+  $("error").replaceChildren(...message(error.message));
+  draw();
 }
 
 function draw() {
-  if (!shown.answers.length) return;
-  const layers = { tags: document.querySelector("[name=tags]:checked").value };
-  for (const id of ["lemmas", "chunks", "entities"]) layers[id] = $(id).checked;
-  const sides = shown.answers.map(([name, answer]) => makeSide(named(name), answer, layers));
+  const layers = { tags: $("universal").checked ? "pos" : "tag" };
+  for (const id of LAYERS) layers[id] = $(id).checked;
+  const sides = shown.answers.map(([name, answer]) => makeSide(name, answer, layers));
   if (sides.length === 2) sides.forEach((side, i) => markDifferences(side, sides[1 - i]));
   $("sheet").classList.toggle("paired", sides.length === 2);
-  replaceRows($("results"), drawResults(sides, shown.at));
-  $("summary").replaceChildren(drawSummary(sides));
-  drawGrammarState(shown.grammarError);
-  for (const menu of menus) {
-    const components = named(menu.value)?.components;
-    menu.nextSibling.textContent = components?.join(" › ") ?? "";
-  }
-}
-
-function drawGrammarState(error) {
-  $("grammar-error").replaceChildren(...(error ? drawGrammarError(error) : []));
-  $("grammar").ariaInvalid = String(Boolean(error));
-  const state = error ? "has an error, so the chunks are as before" : "in use";
-  $("grammar-state").textContent = shown.grammar === null ? "write your own" : state;
+  keepingFocus(() => showResults(sides, shown.text, shown.at ?? null));
+  $("summary").replaceChildren(sides.length ? drawSummary(sides) : "");
+  showComponents(sides);
+  offerResults(shown.text.trim() ? sides.map((side) => side.name) : []);
 }
 
 async function choose(word) {
@@ -96,62 +120,47 @@ async function choose(word) {
   const upToEnd = [...shown.text].slice(0, end).join(""); // the server counts code points
   chosen = chosen?.at === at ? null : { at, upToEnd };
   await update();
-  // The word last, so that it stays in sight where both do not fit.
-  for (const selector of [".alternatives", ".word:focus"]) {
-    $("results").querySelector(selector)?.scrollIntoView({ block: "nearest" });
-  }
+  revealChoice(word.dataset.column);
 }
 
-function useGrammar() {
-  $("use-grammar").checked = true;
+function closeChoice() {
+  if (!chosen) return;
+  if (trellises.contains(document.activeElement)) {
+    $("results").querySelector('.word[aria-expanded="true"]').focus();
+  }
+  chosen = null;
   update();
 }
 
-function fillControls() {
-  menus[1].add(new Option("No comparison", ""));
-  menus.forEach((menu, i) => {
-    for (const { name } of models) menu.add(new Option(name, name));
-    menu.value = models[i]?.name ?? "";
-  });
-  menus[1].parentNode.hidden = models.length === 1;
-  const owned = models.filter((model) => model.grammar);
-  const grammars = [...GRAMMARS, ...owned.map((m) => [`The grammar of ${m.name}`, m.grammar])];
-  for (const [name, text] of grammars) $("examples").add(new Option(name, text));
-  $("grammar").value ||= grammars[0][1];
-  if (models[0].lang === "en") $("text").value ||= ENGLISH_TEXT;
-}
-
-function listen() {
-  for (const control of [$("text"), $("use-grammar"), ...menus]) {
-    control.addEventListener("input", update);
+function onCheck(models, areNew) {
+  if (!models) return showDown();
+  if (areNew) {
+    offerModels(models);
+    offerGrammarsOf(models);
+    if (recall("text") === null && models[0].lang === "en") $("text").value ||= ENGLISH_TEXT;
   }
-  $("layers").addEventListener("input", draw);
-  $("grammar").addEventListener("input", () => {
-    $("examples").value = "";
-    useGrammar();
-  });
-  $("examples").addEventListener("input", ({ target }) => {
-    if (!target.value) return;
-    $("grammar").value = target.value;
-    useGrammar();
-  });
-  $("results").addEventListener("click", ({ target }) => {
-    const word = target.closest(".word");
-    if (word) choose(word);
-  });
-  document.addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape" || !chosen) return;
-    chosen = null;
-    update();
-  });
-  listenForArrows($("results"));
+  if (areNew || (isDown && !asking)) update();
 }
 
-try {
-  models = await call("api/models");
-  fillControls();
-  listen();
-  update();
-} catch (error) {
-  fail(error);
-}
+bind($("text"), "value");
+bind(trellises, "open", "toggle");
+for (const id of LAYERS) bind($(id), "checked");
+$("universal").checked = recall("universal");
+$("detailed").checked = !$("universal").checked;
+$("text").addEventListener("input", onTyping);
+$("layers").addEventListener("input", () => {
+  keep("universal", $("universal").checked);
+  draw();
+});
+trellises.addEventListener("toggle", () => chosen && trellises.open !== shown.trellis && update());
+$("results").addEventListener("click", ({ target }) => {
+  const word = target.closest(".word");
+  if (word) choose(word);
+  else if (target.matches(".close")) closeChoice();
+});
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeChoice());
+setUpGrammar(update);
+setUpTakeaway(() => shown);
+listenToMenus(update);
+listenForArrows();
+watch(onCheck);
