@@ -32,6 +32,10 @@ def command(
     full: Annotated[
         bool, Option("--full", help="Use the CRF tagger: slower, more accurate.")
     ] = False,
+    unlabelled: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Raw text, whose word classes help a CRF's tags and entities."),
+    ] = None,
     settings: Settings = None,
     dev: Annotated[str | None, Option(metavar="CORPUS", help="A corpus to score on.")] = None,
     holdout: Annotated[
@@ -62,6 +66,7 @@ def command(
         settings=parse_settings(settings),
         label_groups=[comma_list(group) for group in labels or ()],
         full=full,
+        unlabelled=unlabelled,
         dev=dev,
         holdout=None if holdout is None else _size(holdout),
         note=tell,

@@ -73,6 +73,14 @@ ENTITIES = [
     "case lower[+1]",
 ]
 
+# Classes 1 to 4 are clusters, from coarse to fine. Class 5 is how often the word has a capital.
+LEARNT_CLASSES = [
+    *(f"word_class{n}" for n in range(1, 5)),
+    *(f"word_class{n}[{offset:+}]" for n in (1, 2) for offset in (-1, 1)),
+    "case word_class5",
+    "case word_class1",
+]
+
 # The "words" here are characters, or runs of letters or of digits.
 SEGMENTING = [
     *"bias lower[-2] lower[-1] lower lower[+1] lower[+2]".split(),

@@ -85,6 +85,7 @@ class SpanCRF(CRF):
 @dataclass(frozen=True, kw_only=True)
 class ChunkCRF(SpanCRF):
     default_features: ClassVar[list[str]] = defaults.CHUNKING
+    class_features: ClassVar[list[str]] = []
 
     prune: float = 0.1
 

@@ -1,6 +1,6 @@
 """What the linear model's trainers share: the `features` setting, and making the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from ...features.templates import Template, parse_templates
 from ...features.word_classes import WORD_CLASS_ATTRIBUTES, WordClasses
 from ...serialize import Saved
 from ..tagging import Corrections, Label, TagModel, TagTrainer
+from . import defaults
 from .adapting import adapted_weights, widened_transitions
 from .feature_weights import FeatureWeights
 from .model import Decoding, LinearModel
@@ -47,14 +48,17 @@ class TemplateTrainer(TagTrainer):
 class LinearTrainer(TemplateTrainer):
     """A trainer of the linear model.
 
-    word_classes: the path of a table for `WordClasses.read`. The model keeps a copy.
+    word_classes: a table, or its path for `WordClasses.read`. The model keeps a copy.
     """
 
-    word_classes: str | None = None
+    # The templates for the classes of `features.clustering`; none if the task gains nothing.
+    class_features: ClassVar[list[str]] = defaults.LEARNT_CLASSES
+
+    word_classes: str | WordClasses | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not isinstance(self.word_classes, str | None):
+        if not isinstance(self.word_classes, str | WordClasses | None):
             raise InputError(f"`word_classes` must be a path, not {self.word_classes!r:.60}.")
         names = {name for template in self.templates() for name, _ in template.parts}
         if self.word_classes is not None and names.isdisjoint(WORD_CLASS_ATTRIBUTES):
@@ -64,7 +68,13 @@ class LinearTrainer(TemplateTrainer):
             )
 
     def read_word_classes(self) -> WordClasses | None:
-        return None if self.word_classes is None else WordClasses.read(self.word_classes)
+        given = self.word_classes
+        return WordClasses.read(given) if isinstance(given, str) else given
+
+    def with_word_classes(self, classes: WordClasses) -> "LinearTrainer":
+        """These settings, with classes that were learnt from raw text."""
+        extra = [*(self.extra_features or ()), *self.class_features]
+        return replace(self, word_classes=classes, extra_features=extra)
 
     def forbid(self, labels: list[Label], log_transitions: np.ndarray) -> None:
         """Rule out the transitions that cannot occur. Tags may follow each other freely."""

@@ -11,6 +11,7 @@ from spacy.language import Language
 from ...analysis.scores import score
 from ...errors import InputError
 from ...grammar.word_order import grammar_for
+from ...pipeline.base import Learner
 from ...pipeline.expander import Expander
 from ...pipeline.senter import Senter
 from ...pipeline.tagger import Tagger
@@ -22,6 +23,7 @@ from ...text.multiword import WORDS
 from ...text.reshaping import first_documents
 from ...text.table import Table
 from ..gold import not_annotated
+from .unlabelled import add_word_classes
 
 _SENTENCIZER = "sentencizer"
 _WORD_ORDER_SAMPLE = 50_000
@@ -48,6 +50,7 @@ def fit_components(
     settings: Mapping[str, Any] | None = None,
     label_groups: Sequence[Sequence[str]] = (),
     full: bool = False,
+    unlabelled: str | Path | None = None,
     note: Note = lambda _: None,
 ) -> Language:
     """Add trained components to a blank pipeline, and a sentencizer if none finds sentences.
@@ -56,6 +59,7 @@ def fit_components(
     settings: values by "NAME.KEY", as in {"hmm_tagger.model.ngram": 2}.
     label_groups: each adds a classifier, named after its labels.
     full: prefer accuracy to speed, in the factories that are not given.
+    unlabelled: raw text to learn word classes from.
     """
     if factories:
         chosen = _completed(factories, table, note, full)
@@ -68,6 +72,13 @@ def fit_components(
         nlp.add_pipe(_SENTENCIZER)
     # All are added first, so that a wrong setting is refused before any training.
     components = [_add(nlp, plan) for plan in plans]
+    trained = [
+        component
+        for plan, component in zip(plans, components)
+        if isinstance(component, Learner) and not plan.config.get("pretrained")
+    ]
+    if unlabelled is not None:
+        add_word_classes(nlp, trained, unlabelled, note)
     for plan, component in zip(plans, components):
         if plan.factory == "regex_chunker" and "grammar" not in plan.config:
             _suit_grammar(nlp, plan, table, note, required=bool(factories))

@@ -43,6 +43,7 @@ def train(
     *,
     components: Sequence[str] = (),
     full: bool = False,
+    unlabelled: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
     label_groups: Sequence[Sequence[str]] = (),
     dev: str | Path | None = None,
@@ -68,6 +69,7 @@ def train(
         settings=settings,
         label_groups=label_groups,
         full=full,
+        unlabelled=unlabelled,
         note=note,
     )
     # Before scoring, so that a bad dev corpus cannot cost the user a long training.
