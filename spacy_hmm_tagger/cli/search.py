@@ -33,7 +33,7 @@ def command(
     ] = False,
     attr: Annotated[
         str | None,
-        Option(metavar="TAG|POS", help="What <...> reads; by default POS if it names only UPOS."),
+        Option(metavar="TAG|POS", help="All that <...> reads; by default, either tag set."),
     ] = None,
     model: Retagger = None,
     top: Annotated[

@@ -75,7 +75,7 @@ class _Fitter:
         # A small corpus lacks some tags of its set. To name one of those is no slip in itself.
         is_penn = best_reading(tags - {"_SP"}, [PENN.get])
         self._merely_unseen = PENN.keys() if is_penn and (self._other or main == "tag") else ()
-        self._can_match = cache(self._try_values)
+        self._sorted = cache(self._sort)  # a named pattern may be used thousands of times
         self.dead: dict[str, Test] = {}
         self._unseen: dict[str, Test] = {}
 
@@ -113,26 +113,31 @@ class _Fitter:
         for condition in test.conditions:
             if condition.negated or condition.attribute not in self._values:
                 continue
-            alternatives = _alternatives(condition.regex)
-            missing = [x for x in alternatives if not self._can_match(x, condition.attribute)]
-            other = self._other if condition.attribute == MAIN else None
-            moved = dict.fromkeys(x for x in missing if other and self._can_match(x, other))
-            if other and moved:  # the condition on MAIN comes first
-                regex = Regex.of("|".join(moved))
-                twin = Test((Condition(other, regex), *test.conditions[1:]))
-                fitted = twin if len(moved) == len(alternatives) else Choice((test, twin))
-            dead = [alternatives[x] for x in missing if x not in moved]
-            has_hope = len(dead) < len(alternatives)
-            is_possible &= has_hope
-            written = set(_WORD.findall(condition.regex.source)) if dead else set()
+            stays, moved, dead = self._sorted(condition)
+            if moved:  # only the condition on MAIN moves, and that comes first
+                twin = Test((moved, *test.conditions[1:]))
+                fitted = Choice((test, twin)) if stays else twin
+            is_possible &= stays or moved is not None
             for tag in dead:
-                # `(NN|VB)S?` also spells a tag that nobody meant.
-                if not (has_hope and condition.regex.is_list) or tag in written:
-                    found = self._unseen if tag in self._merely_unseen else self.dead
-                    found.setdefault(tag, test)
+                found = self._unseen if tag in self._merely_unseen else self.dead
+                found.setdefault(tag, test)
         return fitted, is_possible
 
-    def _try_values(self, source: str, attribute: str) -> bool:
+    def _sort(self, condition: Condition) -> tuple[bool, Condition | None, list[str]]:
+        """Whether it can match as it is, what can in the other column, and what in neither."""
+        regex, other = condition.regex, self._other if condition.attribute == MAIN else None
+        names = _alternatives(regex)
+        missing = [x for x in names if not self._can_match(x, condition.attribute)]
+        moved = [x for x in missing if other and self._can_match(x, other)]
+        stays, dead = len(missing) < len(names), set(missing).difference(moved)
+        named = [name for source, name in names.items() if source in dead]
+        if regex.is_list and (stays or moved):  # `(NN|VB)S?` also spells a tag that nobody meant
+            written = set(_WORD.findall(regex.source))
+            named = [name for name in named if name in written]
+        twin = Condition(other, Regex.of("|".join(moved))) if other and moved else None
+        return stays, twin, named[:_MAX_SLIPS]
+
+    def _can_match(self, source: str, attribute: str) -> bool:
         regex, values = Regex.of(source), self._values[attribute]
         if regex.is_list:
             return not regex.spellings.isdisjoint(values)

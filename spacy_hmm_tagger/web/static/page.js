@@ -69,6 +69,7 @@ async function ask() {
   } else {
     keep("last-good-grammar", grammar);
   }
+  if (pause) return; // typing has gone on, and drawing would hold it up
   shown = { ...question, answers };
   isDown = false;
   showWaiting("");
