@@ -6,11 +6,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..bridge.chunks import chunker_keys
+from ..bridge.chunks import BY_CHUNKER
 from ..errors import InputError
 from ..grammar.languages import head_side
 from ..grammar.tag_sets import Slip
 from ..pipeline.regex_chunker import RegexChunker, taggers_of
+from ..text.spans import CHUNKS_KEY
 
 # Each stage may wrap every word once more.
 MAX_STAGES = 50
@@ -29,10 +30,15 @@ def chunker_for(nlp: Language, doc: Doc, grammar: str) -> tuple[RegexChunker, li
     return chunker, slips
 
 
+def chunk_keys(doc: Doc) -> list[str]:
+    """The keys of the span groups that hold the pipeline's own chunks."""
+    return [key for key, x in doc.spans.items() if key == CHUNKS_KEY or x.attrs.get(BY_CHUNKER)]
+
+
 def rechunk(nlp: Language, doc: Doc, grammar: str) -> list[Slip]:
     """Put the grammar's chunks in the place of the pipeline's, and return its slips."""
     chunker, slips = chunker_for(nlp, doc, grammar)
-    for key in chunker_keys(doc):
+    for key in chunk_keys(doc):
         del doc.spans[key]
     chunker(doc)
     return slips

@@ -6,7 +6,6 @@ from spacy.glossary import GLOSSARY
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..bridge.chunks import chunker_keys
 from ..corpora import doc_to_dict
 from ..errors import InputError
 from ..grammar.syntax import GrammarError
@@ -17,7 +16,7 @@ from ..text.glosses import glosses, label_glosses
 from ..text.spans import CHUNKS_KEY
 from ..text.tagsets import UPOS
 from .chosen import explain_word
-from .chunking import chunker_for
+from .chunking import chunk_keys, chunker_for
 
 # More than a browser can take in at each key.
 MAX_CHARACTERS = 50_000
@@ -70,7 +69,7 @@ def view(
         )
     doc = nlp(text)
     found = doc_to_dict(doc) | {"alternatives": [], "grammar_slips": []}
-    own_keys = {CHUNKS_KEY, *chunker_keys(doc)}.intersection(found["spans"])
+    own_keys = chunk_keys(doc)
     if text and not own_keys and doc.has_annotation("DEP") and _finds_noun_chunks(nlp):
         found["spans"][CHUNKS_KEY] = [_chunk(span) for span in doc.noun_chunks]
     if grammar is not None:
