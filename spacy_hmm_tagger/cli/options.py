@@ -82,17 +82,29 @@ _OPTIONS = [
         str,
         "FORMAT",
         "The input's format, where its name and first lines do not tell: "
-        "conllu, tagged, pairs, iob, csv, jsonl, folders, text or spacy.",
+        "conllu, conllup, tagged, pairs, underscores, iob, vertical, trees, csv, jsonl, folders, "
+        "text or spacy.",
     ),
     _option("encoding", str, "NAME", "The input's encoding, if not UTF-8."),
     _option("multiword", str, "MODE", "conllu: 'words' splits every multiword token."),
-    _option("columns", list[str], "A,B", "iob: what each column holds, such as word,tag,chunks."),
+    _option(
+        "columns",
+        list[str],
+        "A,B",
+        "iob, vertical: what each column holds, such as word,tag,chunks.",
+    ),
     _option(
         "categories", list[str], "A,B", "tagged: the genres to read, from the folder's cats.txt."
     ),
     _option("labels", list[str], "A,B", "The labels of the texts; in folders, at any depth."),
     _option("text_column", str, "NAME", "csv, jsonl: the field that holds the text."),
     _option("label_column", list[str], "A,B", "csv, jsonl: the fields that hold the labels."),
+    _option(
+        "tag_names",
+        list[str],
+        "FIELD=A,B",
+        "csv, jsonl: the tags that a field's numbers stand for, from 0.",
+    ),
     _option("lines", bool, None, "text: each line is a Doc."),
 ]
 
@@ -108,11 +120,10 @@ def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_reading(**arguments: Any) -> None:
         given = {option.name: arguments.pop(option.name) for option in shared}
-        reading = {
-            name: comma_list(",".join(value)) if isinstance(value, list) else value
-            for name, value in given.items()
-            if value
-        }
+        reading = {name: value for name, value in given.items() if value}
+        for name, value in reading.items():
+            if isinstance(value, list) and name != "tag_names":  # whose commas are within an item
+                reading[name] = comma_list(",".join(value))
         command(**arguments, reading=reading)
 
     parameters = [*own.values(), *shared]

@@ -7,18 +7,23 @@ from itertools import filterfalse
 from pathlib import Path
 
 from ..errors import InputError, check_choice
+from .conllu.plus import HEADER as PLUS_HEADER
 from .files import PathLike, Source, extension
 from .foreign import check_writable
 from .formats import FORMATS, WRITE_FORMATS
-from .formats.iob import find_header, is_span_column, sample_rows
+from .formats.iob import find_header, sample_rows
+from .formats.named_columns import is_word_header
 from .formats.rows import TEXT_NAMES, fold
 from .formats.tagged import is_paired
+from .formats.vertical import MARKUP
+from .formats.word_columns import is_span_column
 from .labels import TAG_CODE, has_known_tags
 from .options import Options
 
 _BY_EXTENSION = {
     suffix: name
-    for name in WRITE_FORMATS
+    for name in FORMATS
+    if name not in ("folders", "text")
     for suffix in (f".{name}", *FORMATS[name].other_extensions)
 }
 
@@ -33,6 +38,12 @@ _FULL_STOP = re.compile(r"[.!?。！？।]/")
 _SPAN_START = re.compile(r"[BI]-[A-Z]{2}")  # unlike E-Mail and U-TURN
 # Tags of the known sets that prose has too.
 _ALSO_WORD = re.compile(r"(?i)\W+|_|add|at|be[dgn]?|cc|cd|do|ex|in|md|nil|part|pos|to|uh|x")
+_JSON_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
+# A sentence's end that the readers of columns would miss.
+_VERTICAL_BOUND = re.compile(r"(?m)^<s( .*)?>[ \t]*$|\t(SENT|\$\.)(\t.*)?\n\S")
+_TABBED_WORD = re.compile(r"\S+(\t\S+)+")
+_TREE = re.compile(r"(?m)^\s*\([A-Z]*\s*\([A-Z][-\w=]*\s*\(")
+_UNDERSCORED_WORD = re.compile(r".+_([^_]+)")
 _MANY = 20
 
 
@@ -41,6 +52,11 @@ def output_format(path: PathLike | None, format: str | None = None, default: str
     suffix = extension(Path(path or "-"))
     check_writable(str(path), suffix)
     by_extension = _BY_EXTENSION.get(suffix)
+    if format is None and by_extension and by_extension not in WRITE_FORMATS:
+        raise InputError(
+            f"{path} names the format `{by_extension}`, which is only read. End the name with "
+            "one that is written, such as .conllu."
+        )
     if format is None or (format, by_extension) == ("csv", "tsv"):
         return by_extension or default
     check_choice("format", format, WRITE_FORMATS)
@@ -59,18 +75,24 @@ def input_format(source: Source, options: Options) -> str:
         return "csv" if named == "chunks" else named
     if not named and (options.lines or options.tokenized):
         return "text"
-    if options.columns:
-        return "iob"
     lines = [line for line in source.head() if line.strip()]
+    if lines and PLUS_HEADER.match(lines[0]):
+        return "conllup"
+    if options.columns:
+        return _unless_other_layout("iob", source, options)
+    if any(is_word_header(re.split(r'"?[,;\t|]"?', x.strip().strip('"'))) for x in lines[:3]):
+        return "csv"
     if named:  # .tsv is used for a word a line as much as for a text a row
-        return "iob" if not has_columns and _has_word_a_line(lines, options) else "csv"
-    if lines and _is_json_object(lines[0]):
+        is_iob = not has_columns and _has_word_a_line(lines, options)
+        return _unless_other_layout("iob", source, options) if is_iob else "csv"
+    if lines and (_is_json_object(lines[0]) or _JSON_ARRAY.match("".join(lines[:3]))):
         return "jsonl"
     if has_columns or (lines and _CSV_HEADER.match(lines[0])):
         return "csv"
     format, is_sure = _annotated_format(lines, known_only=options.prefer_text)
     if is_sure or format == "text":
-        return format
+        return _unless_other_layout(format, source, options)
+    _unless_other_layout("text", source, options)
     remedy = "Say which with `format` (--format)."
     if not options.prefer_text:
         raise InputError(f"{source.name}: the first lines could be `{format}` or `text`. {remedy}")
@@ -79,6 +101,42 @@ def input_format(source: Source, options: Options) -> str:
             f"{source.name} is read as `text`, but could be `{format}`. {remedy}"
         )
     return "text"
+
+
+def _unless_other_layout(format: str, source: Source, options: Options) -> str:
+    """The format, unless the lines look like one that is only ever read when it is named."""
+    other = _other_layout(source.head(), format)
+    if other and not options.prefer_text:
+        raise InputError(
+            f"{source.name}: the first lines look like `{other}`. Give `format`: "
+            f"--format {other}, or --format {format} if they are that."
+        )
+    if other:
+        format = format if format == "iob" else "text"
+        logging.getLogger(__name__).warning(
+            f"{source.name} is read as `{format}`, but looks like `{other}`. "
+            f"If it is, give `format` (--format {other})."
+        )
+    return format
+
+
+def _other_layout(lines: list[str], format: str) -> str | None:
+    text = "".join(lines)
+    rows = [row for line in lines if (row := line.strip()) and not MARKUP.fullmatch(row)]
+    if format == "conllu" or not rows:
+        return None
+    if format == "iob":
+        return "vertical" if _VERTICAL_BOUND.search(text) else None
+    widths = [row.count("\t") for row in rows if _TABBED_WORD.fullmatch(row)]
+    is_wide = len(widths) > 2 and len(set(widths)) == 1 and widths[0] > 1
+    if 2 * len(widths) > len(rows) and (is_wide or _VERTICAL_BOUND.search(text)):
+        return "vertical"
+    if _TREE.search(text) and 4 * text.count("(") > len(text.split()):
+        return "trees"
+    tokens = text.split()
+    tags = [found[1] for token in tokens if (found := _UNDERSCORED_WORD.fullmatch(token))]
+    has_signs = has_known_tags(set(tags)) or any(token[:2] == "._" for token in tokens)
+    return "underscores" if len(tags) > 0.7 * len(tokens) and has_signs else None
 
 
 def _is_json_object(line: str) -> bool:

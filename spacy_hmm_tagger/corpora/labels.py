@@ -20,6 +20,15 @@ SPAN_LABEL = re.compile(r"O|[BILUES][-_].+", re.IGNORECASE)
 TAG_CODE = re.compile(r"[!-`{-~]+|[a-z]+[0-9][a-z0-9]*")
 """What looks like a tag of any set: ASCII without small letters, or a code such as `ncms000`."""
 
+_BARE_KIND = re.compile(r"[^\W\d_][\w/.-]+")
+
+
+def as_iob(label: str) -> str:
+    """A span label with a prefix, where a corpus gives only the kind: PER is I-PER."""
+    return (
+        f"I-{label}" if _BARE_KIND.fullmatch(label) and not SPAN_LABEL.fullmatch(label) else label
+    )
+
 
 def has_known_tags(tags: Iterable[str]) -> bool:
     """Whether these are Penn, Brown or universal tags, in whatever case."""

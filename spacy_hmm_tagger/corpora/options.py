@@ -1,6 +1,7 @@
 """The readers' options."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +10,19 @@ from ..errors import InputError, check_choice, check_flag
 # The formats that each option is for; None stands for all.
 _FORMATS_OF: dict[str, tuple[str, ...] | None] = {
     "categories": None,
-    "columns": ("iob",),
+    "columns": ("iob", "vertical"),
     "exact_words": None,
     "label_column": ("csv", "jsonl"),
     "labels": ("csv", "jsonl", "folders"),
     "lines": ("text",),
-    "multiword": ("conllu",),
+    "multiword": ("conllu", "conllup"),
     "prefer_text": None,
+    "tag_names": ("csv", "jsonl"),
     "text_column": ("csv", "jsonl"),
     "tokenized": ("text",),
 }
+_TAG_NAME = re.compile(r" *(,|[^, ][^,]*)(?:,|\Z)")
+_TAG_NAMES = re.compile(f"(?:{_TAG_NAME.pattern})+")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Options:
     lines: bool = False
     multiword: str = ""
     prefer_text: bool = False
+    tag_names: tuple[tuple[str, tuple[str, ...]], ...] = ()
     text_column: str = ""
     tokenized: bool = False
     max_length: int = 1_000_000
@@ -52,6 +57,8 @@ class Options:
                 check_flag(name, value)
             elif name == "multiword":
                 check_choice(name, value, ("tokenizer", "words"))
+            elif name == "tag_names":
+                value = tuple(_tag_names(value))
             else:
                 value = str(value) if name == "text_column" else _names(value)
             values[name] = value
@@ -65,6 +72,25 @@ class Options:
                     f"{file} is read as {format}, but `{name}` is only for {', '.join(formats)}. "
                     "Leave the option out, or give `format` (--format)."
                 )
+
+
+def _tag_names(value: Any) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each field's names, from "FIELD=A,B", from a list of such, or from a mapping."""
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    else:
+        items = value if isinstance(value, list | tuple) else [value]
+        pairs = [str(item).partition("=")[::2] for item in items]
+    for field, names in pairs:
+        if isinstance(names, str):  # a comma is a tag too, as in A,,,B
+            names = _TAG_NAME.findall(names) if _TAG_NAMES.fullmatch(names) else []
+        tags = tuple(str(x).strip() for x in names) if isinstance(names, Iterable) else ()
+        if not (field and tags and all(tags)):
+            raise InputError(
+                f"`tag_names` (--tag-names) cannot read the names for {field!r}. Give a field and "
+                "all its names in order, as in ner_tags=O,B-PER,I-PER."
+            )
+        yield str(field), tags
 
 
 def _names(value: Any) -> tuple[str, ...]:

@@ -39,6 +39,7 @@ class Piece:
 
     cats: the categories that the file has as a whole.
     id_prefix: keeps its documents' CoNLL-U ids apart from those of the other files read with it.
+    is_reported: whether its faults have been told, so that a second reading does not repeat them.
     """
 
     file: str
@@ -47,6 +48,7 @@ class Piece:
     records: list[Record]
     cats: dict[str, float]
     id_prefix: str = ""
+    is_reported: bool = False
 
     @property
     def size(self) -> int:
@@ -58,7 +60,7 @@ class Piece:
 class Gold:
     """One annotated Doc as plain lists.
 
-    offsets: the sentences' bounds, in words.
+    offsets: the sentences' bounds, in words; empty where the file does not say.
     spaces: whether a space follows each word; None where the file does not say.
     strings: a list per attribute, such as "TAG", with "" where it is unset.
     heads: each word's head, as an index; a root is its own head.

@@ -18,6 +18,7 @@ from ..text.table import SPACES, Cats, Table, sentence_starts
 from .conllu.noun_phrases import climb
 from .conllu.treebank import parse_treebank
 from .files import PathLike, error_at
+from .formats import offsets
 from .formats.rows import Row
 from .origin import CATS_IN_FIELDS, DIALECT, FIELDS, ORIGIN, Origin
 from .pieces import Gold, Piece, Record
@@ -79,9 +80,12 @@ class TableReader:
         return table
 
     def _documents(self, piece: Piece) -> Iterator[Document]:
+        faults: list[str] = []
         for record in piece.records:
-            if piece.format == "conllu" and self._split:
+            if piece.format in ("conllu", "conllup") and self._split:
                 gold: Gold | None = parse_treebank(record, piece, self._split)
+            elif self._tokenize and isinstance(getattr(record.data, "tokens", None), offsets.Marks):
+                gold = offsets.parse(record, piece, self._tokenize, faults)
             else:
                 gold = parse_record(record, piece)
             if gold is None and not self._tokenize:
@@ -94,6 +98,9 @@ class TableReader:
             if gold is None or gold.words or isinstance(record.data, Row):
                 cats, notes = _from_record(record, piece)
                 yield Document(record.text, gold, cats, (gold.user_data if gold else {}) | notes)
+        if faults and not piece.is_reported:
+            piece.is_reported = True
+            offsets.report(faults, piece.file)
 
     def _column(self, name: str, lists: Iterable[Iterable[str]]) -> Column:
         if name not in self._strings or len(self._strings[name]) > self._max_strings:
@@ -109,6 +116,9 @@ class TableReader:
             "space": Column(SPACES, np.fromiter(chain.from_iterable(spaces), np.int32)),
             "sent_start": sentence_starts(n_tokens, firsts),
         }
+        for gold, shift in zip(golds, shifts):
+            if not gold.offsets:
+                columns["sent_start"].ids[shift : shift + len(gold.words)] = 0
         for attr in dict.fromkeys(chain.from_iterable(gold.strings for gold in golds)):
             columns[attr.lower()] = self._column(attr.lower(), (_values(g, attr) for g in golds))
         if any(gold.ents is not None for gold in golds):
@@ -144,7 +154,7 @@ def _from_record(record: Record, piece: Piece) -> tuple[Cats, dict[str, Any]]:
     notes[FIELDS] = row.fields
     if row.dialect:
         notes[DIALECT] = row.dialect
-    if row.cats and not row.tokens:
+    if row.cats and not isinstance(row.tokens, dict):
         notes[CATS_IN_FIELDS] = row.cats
     return piece.cats | row.cats, notes
 

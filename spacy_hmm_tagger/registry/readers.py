@@ -24,6 +24,7 @@ def make_corpus(
     labels: Any = None,
     lines: bool | None = None,
     multiword: str | None = None,
+    tag_names: Any = None,
     text_column: Any = None,
     tokenized: bool | None = None,
 ) -> Callable[[Language], Iterator[Example]]:

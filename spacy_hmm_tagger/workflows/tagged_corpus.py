@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .running import Runner
 
 _KEPT = ("sent_start", "tag", "pos", "lemma")
-_TAGGED_FORMATS = ("conllu", "tagged", "pairs", "iob")
+_TAGGED_FORMATS = "conllu conllup tagged pairs underscores iob vertical trees".split()
 
 
 def read_tagged(path: str | Path, *, model: str | Path | None = None, **reading: Any) -> Table:

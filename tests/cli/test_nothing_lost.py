@@ -32,6 +32,31 @@ def conllu(row):
     return "".join(f"{i}\t{word}\t_\tX" + "\t_" * 6 + "\n" for i, word in enumerate(row, 1))
 
 
+def word_a_row(rows):
+    text = io.StringIO()
+    cells = [[i, word, "O"] for i, row in enumerate(rows) for word in row]
+    csv.writer(text).writerows([["Sentence #", "Word", "Tag"], *cells])
+    return text.getvalue()
+
+
+def prodigy(row):
+    spans = [{"start": 0, "end": 1, "label": "X"}]
+    return json.dumps({"text": " ".join(row), "spans": spans, "answer": "reject"})
+
+
+def label_studio(rows):
+    answers = [{"result": [], "was_cancelled": True}]
+    return json.dumps([{"data": {"text": " ".join(row)}, "annotations": answers} for row in rows])
+
+
+def numbered(row):
+    return json.dumps({"tokens": row, "ner_tags": [0] * len(row)})
+
+
+def wrapped(before, word, after):
+    return lambda rows: lines(rows, lambda row: before + lines(row, word.format, "") + after)
+
+
 def doc_bin(rows):
     vocab = spacy.blank("xx").vocab
     return DocBin(docs=[Doc(vocab, row) for row in rows]).to_bytes()
@@ -54,6 +79,9 @@ A_DOC_A_ROW = {
     ),
     "one column": ("a.csv", [], lambda rows: "text\n" + lines(rows, " ".join)),
     "jsonl": ("a.jsonl", [], lambda rows: lines(rows, lambda r: json.dumps({"text": " ".join(r)}))),
+    "prodigy": ("a.jsonl", [], lambda rows: lines(rows, prodigy)),
+    "label studio": ("a.json", [], label_studio),
+    "numbered tags": ("a.jsonl", [], lambda rows: lines(rows, numbered)),
     "lines": ("a.txt", ["--lines"], lambda rows: lines(rows, " ".join)),
     "spacy": ("a.spacy", [], doc_bin),
     "folders": ("label/a.txt", ["--format", "folders"], None),
@@ -64,6 +92,11 @@ RUNNING_TEXT = {
     "tagged": ("a.tagged", [], lambda rows: lines(rows, lambda r: lines(r, "{}/NN".format, " "))),
     "pairs": ("a.pairs", [], lambda rows: lines(rows, lambda r: lines(r, "{} NN".format, " "))),
     "iob": ("a.iob", [], lambda rows: lines(rows, lambda r: lines(r, "{} NN O".format))),
+    "a word a row": ("a.csv", [], word_a_row),
+    "conllup": ("a.conllup", [], wrapped("# global.columns = FORM UPOS\n", "{}\tX\n", "")),
+    "vertical": ("a.vrt", [], wrapped("<s>\n", "{}\tNN\n", "</s>")),
+    "underscores": ("a.txt", ["--format", "underscores"], wrapped("", "{}_NN ", "")),
+    "trees": ("a.mrg", [], wrapped("(S ", "(NN {})", ")")),
 }
 CASES = A_DOC_A_ROW | RUNNING_TEXT
 

@@ -12,6 +12,7 @@ from ...text.tagsets import SPACY_POS, UPOS
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Piece, Record, cut_blocks
+from .plus import in_ten_columns
 
 ID, FORM, LEMMA, POS, TAG, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 N_COLUMNS = 10
@@ -61,7 +62,7 @@ class Rows:
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
-    return cut_blocks(source.line_blocks(), _NEW_DOC)
+    return cut_blocks(in_ten_columns(source.line_blocks(), source.name), _NEW_DOC)
 
 
 def parse(record: Record, piece: Piece) -> Gold:

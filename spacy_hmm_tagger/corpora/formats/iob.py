@@ -7,10 +7,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from ...errors import InputError, check_choice
-from ...text.spans import CHUNKS_KEY
+from ...errors import InputError
 from ...text.table import Table
-from ...text.tagsets import SPACY_POS
 from ..files import Source, error_at
 from ..joining import Cells, Rendered, doc_bounds, join, marking, only, spell
 from ..labels import (
@@ -19,8 +17,6 @@ from ..labels import (
     TAG_CODE,
     UNSET,
     chunk_labels,
-    clean_tags,
-    decode_spans,
     entity_labels,
     has_known_tags,
 )
@@ -28,11 +24,10 @@ from ..options import Options
 from ..origin import origin_of
 from ..pieces import Gold, Piece, Record, cut_blocks
 from .tagged import WHITESPACE, spell_tags
+from .word_columns import PHRASE_TYPES, given_roles, gold_of, is_span_column
 
-_ROLES = ("word", "tag", "pos", "lemma", "chunks", "ents", "_")
 # We write the fourth column only for those documents whose chunks would pass for entities.
 _OWN_ROLES = (["word", "tag", "chunks"], ["word", "tag", "chunks", "_"])
-_PHRASE_TYPES = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())
 # With a tag, -DOCSTART- is a word, unless it stands alone and in no span.
 _DOC_MARK = re.compile(
     r"(?i:-DOCSTART-(?=[ \t]*(?:\n|\Z)|[ \t]+(?:-X-|-DOCSTART-|O)(?!\S))|# *newdoc\b)"
@@ -53,7 +48,7 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
     header = find_header(lines)
     rows = sample_rows("".join(lines).lstrip().split("\n")[1:] if header else lines)
     roles = (
-        _given_roles(options.columns) if options.columns else _find_roles(rows, header, source.name)
+        given_roles(options.columns) if options.columns else _find_roles(rows, header, source.name)
     )
     width = len(rows[0]) if rows else len(roles)
     if len(roles) > width:
@@ -88,23 +83,6 @@ def sample_rows(lines: Sequence[str]) -> list[list[str]]:
     return [row for row in rows if row and len(row) == width]
 
 
-def is_span_column(cells: Sequence[str]) -> bool:
-    """Whether most cells are span labels; a wrong one gets its own error later."""
-    counts = Counter(cell for cell in cells if cell not in UNSET)
-    n_labels = sum(count for cell, count in counts.items() if SPAN_LABEL.fullmatch(cell))
-    return 2 * n_labels > counts.total()
-
-
-def _given_roles(columns: Sequence[str]) -> list[str]:
-    roles = [name.lower() for name in columns]
-    for role in roles:
-        check_choice("columns", role, _ROLES)
-    named = [role for role in roles if role != "_"]
-    if "word" not in named or len(set(named)) < len(named):
-        raise InputError("`columns` must name `word`, and no column twice, as in word,tag,_,ents.")
-    return roles
-
-
 def _find_roles(rows: list[list[str]], header: list[str], file: str) -> list[str]:
     columns = list(zip(*rows))
     names = [*header, *[""] * len(columns)]
@@ -136,7 +114,7 @@ def _kinds(cells: Sequence[str]) -> set[str]:
 
 
 def _are_phrases(kinds: set[str]) -> bool:
-    return "NP" in kinds or (bool(kinds) and kinds <= _PHRASE_TYPES)
+    return "NP" in kinds or (bool(kinds) and kinds <= PHRASE_TYPES)
 
 
 def _holds_chunks(columns: list[tuple[str, ...]], roles: list[str]) -> bool:
@@ -168,21 +146,7 @@ def parse(record: Record, piece: Piece) -> Gold:
     roles, capitals = record.data
     cells, lines, offsets, texts = _split_rows(record, piece.file, roles)
     columns = {role: cells[i :: len(roles)] for i, role in enumerate(roles) if role != "_"}
-    _check_cells(columns, lines, piece.file)
-    gold = Gold(columns["word"], offsets)
-    for role in ("tag", "pos", "lemma"):
-        if role in columns:
-            values = [cell.upper() for cell in columns[role]] if role == "pos" else columns[role]
-            gold.strings[role.upper()] = clean_tags(values, capitals and role == "tag")
-    if set(labels := columns.get("chunks", [])) - UNSET:
-        spans = decode_spans(labels, set(offsets))
-        gold.spans[CHUNKS_KEY] = [
-            (start, end, kind.upper() if kind.upper() in _PHRASE_TYPES else kind)
-            for start, end, kind in spans
-        ]
-    if set(labels := columns.get("ents", [])) - UNSET:
-        gold.ents = decode_spans(labels, set(offsets))
-        gold.unknown_ents = [i for i, label in enumerate(labels) if label in UNSET]
+    gold = gold_of(columns, offsets, capitals, piece.file, lines)
     if texts and gold.words:
         gold.spaces = _spaces(gold, texts)
     return gold
@@ -229,23 +193,6 @@ def _is_comment(line: str, row: list[str], roles: list[str], is_first: bool) -> 
     if fits and labels and all(cell in UNSET or SPAN_LABEL.fullmatch(cell) for cell in labels):
         return False
     return bool(_KEYED_COMMENT.match(line)) or (is_first and not (fits and not labels))
-
-
-def _check_cells(columns: dict[str, list[str]], lines: list[int], file: str) -> None:
-    for role, cells in columns.items():
-        if role in ("chunks", "ents"):
-            wrong = {cell for cell in set(cells) - UNSET if not SPAN_LABEL.fullmatch(cell)}
-            remedy = "Write O, a label such as B-NP or I-PER, or _ if it is unknown."
-        elif role == "pos":
-            wrong = {cell for cell in cells if cell.upper() not in SPACY_POS} - {"_", ""}
-            remedy = "Use a universal part of speech, or name this column `tag`."
-        else:
-            wrong = {""} if role == "word" and not all(cells) else set()
-            remedy = "Fill it in."
-        if wrong:
-            i = next(i for i, cell in enumerate(cells) if cell in wrong)
-            message = f"{cells[i][:40]!r} cannot stand in the column of {role}. {remedy}"
-            raise error_at(file, lines[i], message)
 
 
 def _spaces(gold: Gold, texts: dict[int, str]) -> list[bool]:

@@ -1,10 +1,7 @@
-"""Reads JSON Lines: texts with other fields, and the annotated Docs that we write."""
+"""Reads JSON: texts with other fields, other tools' annotation, and the Docs that we write."""
 
 import json
-import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -16,6 +13,9 @@ from ..conllu.reader import are_features
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Gold, Piece, Record
+from .json_objects import JsonObject, read_objects
+from .named_columns import TokenLists
+from .offsets import flatten_task, is_refused, marks_of, span_fields
 from .rows import (
     LABEL_NAMES,
     TEXT_NAMES,
@@ -24,88 +24,113 @@ from .rows import (
     cats_of,
     find_name,
     listed,
-    read_number,
     usual_name,
     with_cats,
 )
 
 _ANNOTATION = ("tokens", "sents", "spans", "ents", "relations")
 _TOKEN_KEYS = frozenset("id start end tag pos morph lemma dep head".split())
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-
-
-class _RepeatedKey(Exception):
-    """A dict would keep only the last of its values."""
-
-
-def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(members := dict(pairs)) < len(pairs):
-        raise _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
-    return members
-
-
-_decoder = partial(json.JSONDecoder, parse_float=read_number, object_pairs_hook=_members)
-_decode = _decoder().decode
-# Slower, so only for lines that may hold the one whole number that `int` spells otherwise.
-_decode_minus_zero = _decoder(parse_int=lambda x: read_number(x) if x == "-0" else int(x)).decode
+# What a file's fields hold is decided on this many characters of its start.
+_SAMPLE_SIZE = 1 << 19
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
-    records = (
-        _record(line, source.name, number, options)
-        for number, line in enumerate(source.lines(), 1)
-        if line.strip()
-    )
-    return with_cats(records, options, source.name)
+    return with_cats(_records(read_objects(source), options, source.name), options, source.name)
 
 
-def _load(line: str, file: str, number: int) -> dict[str, Any]:
-    if line.lstrip().startswith("["):
-        raise error_at(file, number, "this is a JSON array. Write one whole object on each line.")
-    try:
-        fields = _decode_minus_zero(line) if "-0" in line else _decode(line)
-        if _SURROGATE.search(line):  # half a pair is no character, and spaCy cannot store it
-            json.dumps(fields, ensure_ascii=False).encode()
-    except _RepeatedKey as error:
-        message = f"the key {str(error)[:60]!r} stands twice in one object. Rename or remove one."
-        raise error_at(file, number, message) from None
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", None) or getattr(error, "reason", error)
-        message = f"this is not valid JSON ({cause}). Write one whole object on each line."
-        raise error_at(file, number, message) from None
-    if not isinstance(fields, dict):
-        raise error_at(file, number, 'expected one object a line, such as {"text": "..."}.')
-    return fields
+def _records(objects: Iterator[JsonObject], options: Options, file: str) -> Iterator[Labelled]:
+    first, size = [], 0
+    while size < _SAMPLE_SIZE and (found := next(objects, None)):
+        first.append(found)
+        size += found.size
+    rows = _Rows([found.fields for found in first], options, file)
+    for fields, line, _ in chain(first, objects):
+        yield rows.read(fields, line)
 
 
-def _record(line: str, file: str, number: int, options: Options) -> Labelled:
-    fields = _load(line, file, number)
-    names = list(fields)
-    given = options.text_column
-    text_column = find_name(names, given) if given else usual_name(names, TEXT_NAMES)
-    if text_column is None:
-        naming = "name the text's field with `text_column` (--text-column)"
-        raise error_at(
-            file,
-            number,
-            f"this line has no field {given or 'text'!r}; it has {listed(names) or 'none'}. Add "
-            f"it, as null if there is no text, or {'check its spelling' if given else naming}.",
+class _Rows:
+    """Reads the objects of one file. sample: the first of them."""
+
+    def __init__(self, sample: list[dict[str, Any]], options: Options, file: str) -> None:
+        self._options, self._file = options, file
+        self._lists = TokenLists(sample, options, file)
+        # Only among rows with spans does an empty list say that a text has no entities.
+        self._has_spans = not options.prefer_text and any(
+            span_fields(flatten_task(fields)) for fields in sample
         )
-    if not isinstance(text := fields[text_column], str | None):
-        kind = {"list": "a list", "dict": "an object"}.get(type(text).__name__) or str(text)[:60]
-        message = f"the field {text_column!r} holds {kind}. A text must be a string, in quotes."
-        raise error_at(file, number, message)
-    cells: dict[str, Cats] = {}
-    for column, name in _label_fields(fields, options).items():
-        if (found := _cats(fields[name]) if name else {}) is None:
-            message = f"{name!r} must be a label, a list of labels, or an object of numbers."
-            raise error_at(file, number, message)
-        cells[column] = found
-    tokens = None
-    if _is_doc(fields):
+
+    def read(self, fields: dict[str, Any], line: int) -> Labelled:
+        read = self._own if _is_doc(fields) else self._foreign
+        text, row, cells = read(fields, line)
+        return Record(text, line, data=row), cells
+
+    def _own(self, fields: dict[str, Any], line: int) -> tuple[str, Row, dict[str, Cats]]:
+        """A Doc. It may still have the fields of a row that another tool had annotated."""
+        text = self._text(fields, self._text_column(fields), line)
         tokens = {key: fields.pop(key, None) for key in _ANNOTATION}
+        of_words = list(span_fields(fields))
+        if isinstance(words := fields.get("input_tokens", fields.get("words")), list):
+            of_words += (
+                k for k, x in fields.items() if isinstance(x, list) and len(x) == len(words)
+            )
+        cells = self._labels(fields, of_words, line)
         fields.pop("cats", None)
-    return Record(text or "", number, data=Row(fields, {}, tokens)), cells
+        return text, Row(fields, {}, tokens), cells
+
+    def _foreign(self, fields: dict[str, Any], line: int) -> tuple[str, Row, dict[str, Cats]]:
+        options, text_column = self._options, self._text_column(fields)
+        if (task := flatten_task(fields)) is not fields:
+            text_column = text_column or self._text_column(fields["data"], or_only=True)
+            fields = task
+        spans = span_fields(fields)
+        if not text_column and not options.text_column and isinstance(fields.get("data"), str):
+            text_column = "data" if spans or fields.get("label") == [] else None  # older doccano
+        keeps_text = text_column and (options.prefer_text or options.text_column)
+        if not keeps_text and (gold := self._lists.gold(fields, line, bool(text_column))):
+            cells = self._labels(fields, list(self._lists.annotation_fields(fields)), line)
+            return " ".join(gold.words), Row(fields, {}, gold), cells
+        text, cells = self._text(fields, text_column, line), self._labels(fields, list(spans), line)
+        if is_refused(fields):
+            return text, Row(fields, {}), {column: {} for column in cells}
+        self._has_spans |= bool(spans) and not options.prefer_text
+        marks = marks_of(fields, spans) if self._has_spans and text else None
+        return text, Row(fields, {}, marks), cells
+
+    def _text_column(self, fields: dict[str, Any], or_only: bool = False) -> str | None:
+        """The field that holds the text. or_only: failing a usual name, the only string."""
+        if given := self._options.text_column:
+            return find_name(fields, given)
+        strings = [name for name in fields if isinstance(fields[name], str)] if or_only else []
+        return usual_name(list(fields), TEXT_NAMES) or (strings[0] if len(strings) == 1 else None)
+
+    def _text(self, fields: dict[str, Any], text_column: str | None, line: int) -> str:
+        if text_column is None:
+            given = self._options.text_column
+            naming = "name the text's field with `text_column` (--text-column)"
+            raise error_at(
+                self._file,
+                line,
+                f"this line has no field {given or 'text'!r}; it has "
+                f"{listed(list(fields)) or 'none'}. Add it, as null if there is no text, or "
+                f"{'check its spelling' if given else naming}.",
+            )
+        if not isinstance(text := fields.get(text_column), str | None):
+            kind = {list: "a list", dict: "an object"}.get(type(text)) or str(text)[:60]
+            message = f"the field {text_column!r} holds {kind}. A text must be a string, in quotes."
+            raise error_at(self._file, line, message)
+        return text or ""
+
+    def _labels(self, fields: dict[str, Any], of_words: list[str], line: int) -> dict[str, Cats]:
+        """What each label column says. The fields in `of_words` annotate words, not the text."""
+        if of_words and not self._options.label_column:
+            fields = {name: value for name, value in fields.items() if name not in of_words}
+        cells = {}
+        for column, name in _label_fields(fields, self._options).items():
+            if (found := _cats(fields[name]) if name else {}) is None:
+                message = f"{name!r} must be a label, a list of labels, or an object of numbers."
+                raise error_at(self._file, line, message)
+            cells[column] = found
+        return cells
 
 
 def _is_doc(fields: dict[str, Any]) -> bool:
@@ -140,10 +165,10 @@ def _cats(value: Any) -> Cats | None:
 
 def parse(record: Record, piece: Piece) -> Gold | None:
     """The words of a row, if it has tokens."""
-    if not record.data.tokens:
-        return None
+    if not isinstance(tokens := record.data.tokens, dict):
+        return tokens if isinstance(tokens, Gold) else None
     try:
-        return _gold(record.text, **record.data.tokens)
+        return _gold(record.text, **tokens)
     except (LookupError, TypeError, ValueError, AttributeError):
         raise error_at(
             piece.file,

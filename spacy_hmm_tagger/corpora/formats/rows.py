@@ -35,7 +35,7 @@ Labelled = tuple[Record, dict[str, Cats]]
 class Row(NamedTuple):
     """A record's data.
 
-    tokens: the annotation that our own JSON Lines hold.
+    tokens: the annotation in JSON: our own as a dict, `Marks`, or the Gold of lists of tags.
     dialect: a CSV file's separator, and whether it needs a byte order mark to open as it did.
     number: the row's place among the file's records, from 1.
     """

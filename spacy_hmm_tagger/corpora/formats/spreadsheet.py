@@ -13,8 +13,9 @@ from ..joining import Rendered, encode
 from ..options import Options
 from ..origin import CATS_IN_FIELDS, DIALECT, FIELDS
 from ..pieces import Record
-from .cells import n_filled, read_rows
+from .cells import n_filled, read_rows, sample_rows
 from .layout import Layout, find_header, without_header
+from .named_columns import cut_word_rows, has_word_a_row, is_word_header
 from .rows import (
     LABEL_NAMES,
     LABEL_SEPARATOR,
@@ -51,10 +52,14 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
             "data. If it is a header, give the column's name (--text-column)."
         )
     else:
-        layout = find_header(
-            source, lambda header: bool(_named(_names(header), wanted)), bool(wanted)
-        )
+        layout = find_header(source, lambda header: _is_wanted(header, wanted), bool(wanted))
         names = _names(layout.header)
+    if not wanted and is_word_header(names):
+        below = (row for line, row in sample_rows(source, layout.separator) if line > layout.line)
+        if has_word_a_row(names, next(below, [])):
+            return cut_word_rows(
+                _full_rows(source, layout, len(names)), names, options, source.name
+            )
     text_column = _column(source, layout, names, wanted, "text_column")
     given = _rejoined(options.label_column, names)
     label_columns = [_column(source, layout, names, name, "label_column") for name in given]
@@ -88,6 +93,10 @@ def _names(header: list[str]) -> list[str]:
 
 def _named(names: list[str], given: str) -> str | None:
     return find_name(names, given) if given else usual_name(names, TEXT_NAMES)
+
+
+def _is_wanted(header: list[str], given: str) -> bool:
+    return bool(_named(_names(header), given)) or (not given and is_word_header(header))
 
 
 def _column(source: Source, layout: Layout, names: list[str], given: str, option: str) -> str:
@@ -125,6 +134,19 @@ def _data_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]
             yield line, cells
 
 
+def _full_rows(source: Source, layout: Layout, n_needed: int) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header, each of which must have its first `n_needed` cells."""
+    for line, row in _data_rows(source, layout):
+        if n_filled(row[layout.width :]) or len(row) < n_needed:
+            raise error_at(
+                source.name,
+                line,
+                f"expected {layout.width} fields, found {len(row)}. Give each row all fields, and "
+                f"put one that holds {layout.separator!r} in double quotes.",
+            )
+        yield line, row
+
+
 def _records(
     source: Source, layout: Layout, names: list[str], text_column: str, label_columns: list[str]
 ) -> Iterator[Labelled]:
@@ -132,14 +154,7 @@ def _records(
     # Where the header has a space after each separator, the space is no part of a text.
     padding = " " if layout.header and layout.header[text_index].startswith(" ") else ""
     dialect = (layout.separator, not source.is_plain_utf8)
-    for line, row in _data_rows(source, layout):
-        if n_filled(row[len(names) :]) or len(row) <= text_index:
-            raise error_at(
-                source.name,
-                line,
-                f"expected {len(names)} fields, found {len(row)}. Give each row all fields, and "
-                f"put one that holds {layout.separator!r} in double quotes.",
-            )
+    for line, row in _full_rows(source, layout, text_index + 1):
         fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, row)))
         cells = {name: cats_of(fields[name].split(LABEL_SEPARATOR)) for name in label_columns}
         text = fields[text_column].lstrip(padding)
