@@ -52,6 +52,9 @@ _N_KINDS = 6
 # Gaps of one kind are never asked about if the corpus has this many, and this few are starts.
 _ENOUGH_GAPS, _NEGLIGIBLE_SHARE = 500, 0.003
 _MAX_PASSES, _TOLERANCE = 20, 0.1
+# In adapting, a feature moves by the square of its scale, and the bias has 1. One without a weight
+# is rare, so it can take up a correction and do no harm elsewhere.
+_SCALE_OF_NEW, _SCALE_OF_KNOWN, _ADAPTING_COST = 10.0, 2.0, 0.02
 _NEAR = 0.5  # `explain` shows the gaps that miss a start by less than this
 
 
@@ -107,6 +110,12 @@ class GapModel(Model):
         if len(asked):
             starts[asked] = self._scores(text.words, asked) > -self.bias
         return starts
+
+    def changed(self, keys: np.ndarray, weights: np.ndarray, bias: float) -> "GapModel":
+        """A model like this one, but with these weights for these feature keys."""
+        keys, firsts = np.unique(np.append(keys, self._index.keys), return_index=True)
+        weights = np.append(weights, self._weights[:-1])[firsts].astype(np.float16)
+        return GapModel(self.extractor, keys, weights, bias, self._is_asked)
 
     def known_words(self) -> set[str]:
         return set(self.extractor.lexicon.words)
@@ -183,26 +192,49 @@ class GapClassifier(Trainer[GapModel]):
             rows.append(index.add(keys[is_gap[first : first + len(keys)]]))
             first += len(keys)
         signs = gold[is_gap].astype(np.float64)
-        weights, bias = self._solve(np.concatenate(rows), signs, index.keys != 0)
+        scales, start = (index.keys != 0).astype(np.float64), np.zeros(index.size + 1)
+        weights, bias = self._solve(np.concatenate(rows), signs, scales, start, self.cost)
         kept = np.abs(weights) > self.prune
         weights = weights[kept].astype(np.float16)
-        return GapModel(extractor, index.keys[kept], weights, bias, is_asked)
+        return GapModel(extractor, index.keys[kept], weights, bias + self.leaning, is_asked)
+
+    def adapt(self, model: GapModel, text: Paragraphs, gold: np.ndarray) -> GapModel:
+        """The nearest model that gets `gold`, as for `fit`, right; `model` itself if it does.
+
+        Gaps of a kind that it is never asked about stay so: it has no weights to tell them apart,
+        and a few sentences without punctuation would have it split all others.
+        """
+        asked = model.asked(text)
+        asked = asked[gold[asked] != 0]
+        if (model.predict(text)[asked] == (gold[asked] > 0)).all():
+            return model
+        extractor, index = model.extractor, KeyIndex()
+        rows = index.add(extractor.keys_of(extractor.values(text.words), text.words.offsets, asked))
+        old, is_feature = model.weights(index.keys), index.keys != 0
+        scales = np.where(old == 0, _SCALE_OF_NEW, _SCALE_OF_KNOWN)
+        start, signs = np.append(old / scales, model.bias), gold[asked].astype(np.float64)
+        weights, bias = self._solve(rows, signs, scales * is_feature, start, _ADAPTING_COST)
+        weights *= scales
+        is_moved = np.abs(weights - old) > self.prune
+        return model.changed(index.keys[is_moved], weights[is_moved], bias)
 
     def _solve(
-        self, rows: np.ndarray, signs: np.ndarray, is_feature: np.ndarray
+        self,
+        rows: np.ndarray,
+        signs: np.ndarray,
+        scales: np.ndarray,
+        start: np.ndarray,
+        cost: float,
     ) -> tuple[np.ndarray, float]:
+        """The weights and the bias, which comes last in `start`, that stray least from those."""
         offsets, features = np.arange(len(rows) + 1) * rows.shape[1], rows.ravel()
-        bags = offsets, features, np.ones(len(features), np.int32)
-        scales, duals = is_feature.astype(np.float64), np.zeros(len(rows))
-        weights, random = np.zeros(len(scales) + 1), np.random.default_rng(self.seed)
+        bags = offsets, features, np.ones(len(features), np.int32), scales, signs
+        duals, weights, random = np.zeros(len(rows)), start.copy(), np.random.default_rng(self.seed)
         for _ in range(_MAX_PASSES):
-            order, cost = random.permutation(len(rows)), float(self.cost)
-            if (
-                kernels.bags.svm_pass(*bags, scales, signs, order, cost, duals, weights)
-                < _TOLERANCE
-            ):
+            order = random.permutation(len(rows))
+            if kernels.bags.svm_pass(*bags, order, float(cost), duals, weights) < _TOLERANCE:
                 break
-        return weights[:-1], float(weights[-1]) + self.leaning
+        return weights[:-1], float(weights[-1])
 
     def restore(self, saved: Saved) -> GapModel:
         keys = saved.array("keys", np.uint64, None)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..grids import Grid
+from ..models.multiword.adapting import adapt_expansion
 from ..models.multiword.model import ExpansionModel, WordExpansion
 from ..models.tagging import Detail
 from ..text.multiword import LATER, WORD_COLUMNS, WORDS
@@ -25,6 +26,9 @@ class Expander(LearningComponent[ExpansionModel]):
                 f"'{self.name}' has nothing to learn from. Give it the Docs of a CoNLL-U file."
             )
         return self.trainer.fit(table)
+
+    def _adapt(self, model: ExpansionModel, table: Table) -> ExpansionModel:
+        return adapt_expansion(model, table, self.trainer.seed)
 
     def annotate(self, table: Table) -> Annotation:
         words = self.learnt.predict(table)

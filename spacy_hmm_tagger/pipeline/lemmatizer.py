@@ -2,6 +2,7 @@
 
 from ..grids import Grid
 from ..models.explaining.lemmas import change_grid, lemma_grid
+from ..models.lemmas.adapting import adapt_lemmas
 from ..models.lemmas.gold import CORRECTED, gold_lemmas
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
 from ..models.tagging import Detail
@@ -22,6 +23,9 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
 
     def _learn(self, table: Table) -> LemmaTable:
         return self.trainer.fit(table, gold_lemmas(table, self.name))
+
+    def _adapt(self, model: LemmaTable, table: Table) -> LemmaTable:
+        return adapt_lemmas(model, table, gold_lemmas(table, self.name))
 
     def _use(self, model: LemmaTable) -> None:
         super()._use(model)

@@ -3,6 +3,7 @@
 from ..errors import InputError
 from ..features.places import TaggedWords
 from ..grids import Grid
+from ..models.morphology.adapting import adapt_morphology
 from ..models.morphology.explaining import choice_grid, clue_grid
 from ..models.morphology.gold import gold_bundles
 from ..models.morphology.model import MorphologyModel
@@ -22,13 +23,20 @@ class Morphologizer(WordAnnotator[MorphologyModel]):
     reads, writes = ("tag", "pos"), ("morph",)
 
     def _learn(self, table: Table) -> MorphologyModel:
+        return self.trainer.fit(TaggedWords(table), self._gold(table))
+
+    def _adapt(self, model: MorphologyModel, table: Table) -> MorphologyModel:
+        self._gold(table)  # which refuses a table without any
+        return adapt_morphology(model, TaggedWords(table), table.of_words("morph"))
+
+    def _gold(self, table: Table) -> Column:
         morph = gold_bundles(table)
         if not morph.ids.any():
             raise InputError(
                 f"'{self.name}' learns from words that have both token.morph and token.pos_, and "
                 "the corpus has none. Give it a treebank with the columns FEATS and UPOS."
             )
-        return self.trainer.fit(TaggedWords(table), morph)
+        return morph
 
     def _labels_of(self, model: MorphologyModel) -> tuple[str, ...]:
         return tuple(model.bundles.names)

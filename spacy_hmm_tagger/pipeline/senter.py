@@ -43,12 +43,8 @@ class Senter(LearningComponent[GapModel]):
         self._overwrite = overwrite
 
     def _learn(self, table: Table) -> GapModel:
-        marks = table.column("sent_start").ids
         text = Paragraphs(table)
-        gold = np.where(marks[text.rows] != 0, -1, 0)
-        # A start on a quotation mark or on whitespace belongs to the next word.
-        starts = text.rows.searchsorted((marks == YES).nonzero()[0])
-        gold[starts[starts < len(gold)]] = 1
+        gold = _gold_starts(table, text)
         if not ((gold > 0) & (text.ruled == 0)).any():
             raise InputError(
                 f"'{self.name}' found no sentences to learn from. Give it Docs of several "
@@ -60,6 +56,12 @@ class Senter(LearningComponent[GapModel]):
         if ((given > 0) & (text.ruled == 0)).any():
             gold = given
         return self.trainer.fit(text, gold, table.column("pos").take(text.rows))
+
+    def _adapt(self, model: GapModel, table: Table) -> GapModel:
+        text = Paragraphs(table)
+        gold = _gold_starts(table, text)
+        gold[_paragraph_starts(table, text)] = 0
+        return self.trainer.adapt(model, text, gold)
 
     def annotate(self, table: Table) -> Annotation:
         text = Paragraphs(table)
@@ -73,6 +75,16 @@ class Senter(LearningComponent[GapModel]):
 
     def explain_table(self, table: Table, n_rows: int) -> Iterable[Grid]:
         return [self.learnt.explain(Paragraphs(table))]
+
+
+def _gold_starts(table: Table, text: Paragraphs) -> np.ndarray:
+    """By word: 1 if it starts a sentence, -1 if not, and 0 if the table does not say."""
+    marks = table.column("sent_start").ids
+    gold = np.where(marks[text.rows] != 0, -1, 0)
+    # A start on a quotation mark or on whitespace belongs to the next word.
+    starts = text.rows.searchsorted((marks == YES).nonzero()[0])
+    gold[starts[starts < len(gold)]] = 1
+    return gold
 
 
 def _paragraph_starts(table: Table, text: Paragraphs) -> np.ndarray:

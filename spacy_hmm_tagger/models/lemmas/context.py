@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ _MIN_COUNT = 2  # of a lemma, and of a feature
 _MIN_SHARE = 0.005  # a rarer lemma is more likely an annotator's slip
 _L2 = 2.0
 _N_STEPS = 60
+_N_ADAPTING_STEPS, _ADAPTING_STEP = 20, 0.05
 _UNKNOWN, _OUTSIDE = 0, 1
 
 
@@ -90,6 +92,31 @@ class ContextModel:
             is_guessed = model._lemma_values[options] == model._of_lemmas(guessed, rows)[owners]
             keys = model._features(table, rows, owners, options)
             model._keys, model._weights = _regression(keys, owners, is_gold, is_guessed)
+        return model
+
+    def settles(self, table: Table, gold: Column, guessed: Column) -> np.ndarray:
+        """The rows where both lemmas are among those that it chooses from."""
+        return np.intersect1d(self._options(table, gold)[0], self._options(table, guessed)[0])
+
+    def adapted(self, table: Table, gold: Column, guessed: Column) -> "ContextModel":
+        """A model that also chooses these lemmas, by small steps; itself if it does already."""
+        model, rows = self, self.settles(table, gold, guessed)
+        for _ in range(_N_ADAPTING_STEPS):
+            chosen = model.revise(table, guessed)
+            wrong = rows[self._of_lemmas(chosen, rows) != self._of_lemmas(gold, rows)]
+            if not len(wrong):
+                break
+            keys, signs = [model._keys], [np.zeros(len(model._keys))]
+            for lemmas, sign in (gold, 1), (chosen, -1):
+                found, owners, options, is_own = self._options(table, lemmas)
+                is_own &= np.isin(found, wrong)[owners]
+                keys.append(self._features(table, found, owners, options)[2:, is_own].ravel())
+                signs.append(np.full(len(keys[-1]), sign))
+            distinct, index = np.unique(np.concatenate(keys), return_inverse=True)
+            weights = _ADAPTING_STEP * np.sign(np.bincount(index, np.concatenate(signs)))
+            weights[index[: len(model._keys)]] += model._weights
+            model = copy(model)
+            model._keys, model._weights, model._indexes = distinct, weights.astype(np.float32), None
         return model
 
     def revise(self, table: Table, lemmas: Column) -> Column:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from itertools import accumulate, chain, count
+from itertools import accumulate, chain, compress, count
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,15 @@ class Entries:
     def find(self, key: str) -> list[Seen]:
         i = self.keys.get(key)
         return [] if i is None else self.rows[self._offsets[i] : self._offsets[i + 1]].tolist()
+
+    def updated(self, groups: Mapping[str, list[Seen]]) -> "Entries":
+        """These entries, with others in place of those of some keys."""
+        sizes = np.diff(self._offsets)
+        is_kept = np.array([key not in groups for key in self.keys], bool)
+        new = np.array([*chain(*groups.values())], object)
+        offsets = [0, *accumulate([*sizes[is_kept].tolist(), *map(len, groups.values())])]
+        rows = np.concatenate([self.rows[is_kept.repeat(sizes)], new])
+        return Entries([*compress(self.keys, is_kept), *groups], offsets, rows)
 
     def fields(self) -> dict[str, Any]:
         values = self.rows[:, :4].ravel().tolist()

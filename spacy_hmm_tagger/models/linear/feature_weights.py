@@ -66,10 +66,14 @@ class FeatureWeights:
         self, outputs_of: np.ndarray, keys: np.ndarray, columns: np.ndarray, steps: np.ndarray
     ) -> "FeatureWeights":
         """New weights: these, with cells as in `of_cells` added. There may be more outputs."""
-        lengths, own_columns, own_steps = self._cells
-        keys = np.concatenate([self._keys.whole().repeat(lengths), keys])
-        columns, steps = np.concatenate([own_columns, columns]), np.concatenate([own_steps, steps])
-        return self.of_cells(outputs_of, keys, columns, steps)
+        return self.of_cells(
+            outputs_of, *map(np.concatenate, zip(self.cells(), (keys, columns, steps)))
+        )
+
+    def cells(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each weight's key, output and size, as `of_cells` takes them."""
+        lengths, columns, steps = self._cells
+        return self._keys.whole().repeat(lengths), columns, steps
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
         """The int32 row of each feature key, or -1."""

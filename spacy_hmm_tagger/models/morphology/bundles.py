@@ -30,7 +30,7 @@ class Bundles:
     """
 
     def __init__(self, names: list[str], allowed: dict[str, np.ndarray]) -> None:
-        self.names, self._allowed = names, allowed
+        self.names, self.allowed = names, allowed
         parts = [[] if name == NO_FEATURES else name.split("|") for name in names]
         counts = Counter(feature for bundle in parts for feature in bundle)
         self.features = sorted(feature for feature, _ in counts.most_common(_MAX_FEATURES))
@@ -56,7 +56,7 @@ class Bundles:
     def pairs(self, pos: np.ndarray, is_linked: np.ndarray) -> np.ndarray:
         """The row of the links between each word and the one before it, or -1."""
         rows = len(self.features) + pos
-        rows[1:] += pos[:-1] * (len(self._allowed) + 1)
+        rows[1:] += pos[:-1] * (len(self.allowed) + 1)
         return np.where(is_linked, rows, -1)
 
     def shortlist(self, output_scores: np.ndarray, pos: np.ndarray, margin: float) -> Shortlists:
@@ -83,7 +83,7 @@ class Bundles:
         )
 
     def fields(self) -> dict[str, Any]:
-        return {"names": self.names, "pos": list(self._allowed), "allowed": self._allowed}
+        return {"names": self.names, "pos": list(self.allowed), "allowed": self.allowed}
 
     @classmethod
     def restore(cls, saved: Saved) -> "Bundles":

@@ -1,10 +1,11 @@
 """The model that chooses each word's bundle, once its part of speech is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from ... import kernels
 from ...features.places import PlaceTemplates, TaggedWords
 from ...serialize import Saved
 from ...text.cache import put
@@ -29,6 +30,20 @@ class Evidence:
     def rows(self, words: TaggedWords, at: np.ndarray) -> np.ndarray:
         """The row of each feature of some words, or -1; int32 (len(at), n_templates)."""
         return self.weights.rows(self.templates.keys(words, at))
+
+    def plus(self, keys: np.ndarray, outputs: np.ndarray, nats: np.ndarray) -> "Evidence":
+        """This evidence, with something added to the weights of some features for some outputs."""
+        steps = np.rint(nats / kernels.linear.STEP).astype(np.int32)
+        return replace(
+            self, weights=self.weights.plus(self.weights.outputs_of, keys, outputs, steps)
+        )
+
+    def renumbered(self, outputs: np.ndarray, n_outputs: int) -> "Evidence":
+        """This evidence, with a new number for each output, or -1 to drop it."""
+        keys, columns, steps = self.weights.cells()
+        is_kept, outputs_of = outputs[columns] >= 0, np.arange(max(n_outputs, 1))
+        cells = keys[is_kept], outputs[columns[is_kept]], steps[is_kept]
+        return replace(self, weights=FeatureWeights.of_cells(outputs_of, *cells))
 
     def fields(self) -> dict[str, Any]:
         return {"templates": self.templates.templates, "weights": self.weights.fields()}

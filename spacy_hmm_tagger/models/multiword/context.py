@@ -5,7 +5,7 @@ import numpy as np
 from ...text.ragged import range_items
 from ...text.sentences import Sentences
 from ..linear.crf import CRF
-from ..tagging import UNLABELLED, LabelledSentences, TagModel
+from ..tagging import UNLABELLED, Corrections, LabelledSentences, Pins, TagModel
 
 _REACH = 2
 _MAX_EXAMPLES = 12_000
@@ -41,6 +41,29 @@ def learn_counts(
     sentences: Sentences, places: np.ndarray, counts: np.ndarray, seed: int
 ) -> TagModel:
     """Learn the numbers of words of the tokens at some places."""
+    return _trainer(seed).fit(_examples(sentences, places, counts, seed))
+
+
+def adapt_counts(
+    model: TagModel | None, sentences: Sentences, places: np.ndarray, counts: np.ndarray, seed: int
+) -> TagModel:
+    """As `learn_counts`, but keep what a model knows, if there is one."""
+    if model is None:
+        return learn_counts(sentences, places, counts, seed)
+    examples = _examples(sentences, places, counts, seed)
+    labels = list(dict.fromkeys([*model.labels, *examples.labels]))
+    allowed = np.array([[own == label for label in labels] for own in examples.labels])
+    corrections = Corrections(examples.sentences, labels, Pins(examples.gold, allowed))
+    return _trainer(seed).adapt(model, corrections)
+
+
+def _trainer(seed: int) -> CRF:
+    return CRF(features=FEATURES, epochs=6, case_dropout=0, seed=seed)
+
+
+def _examples(
+    sentences: Sentences, places: np.ndarray, counts: np.ndarray, seed: int
+) -> LabelledSentences:
     sample = np.random.default_rng(seed).permutation(len(places))[:_MAX_EXAMPLES]
     windows, centres = _windows(sentences, places[sample])
     used, windows.ids[:] = np.unique(windows.ids, return_inverse=True)
@@ -48,5 +71,4 @@ def learn_counts(
     found, index = np.unique(counts[sample].astype(str), return_inverse=True)
     gold = np.full(len(windows.ids), UNLABELLED, np.int32)
     gold[centres] = index
-    trainer = CRF(features=FEATURES, epochs=6, case_dropout=0, seed=seed)
-    return trainer.fit(LabelledSentences(windows, gold, [(n, "") for n in found.tolist()]))
+    return LabelledSentences(windows, gold, [(n, "") for n in found.tolist()])

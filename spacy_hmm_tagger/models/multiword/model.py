@@ -63,19 +63,31 @@ class ExpansionModel(Model):
         context: TagModel | None,
     ) -> None:
         self._readings, self._annotations, self._classes = readings, annotations, classes
-        self._seams, self._letters, self._context = set(seams), letters, context
+        self._seams, self._letters, self.context = set(seams), letters, context
         self._folded: dict[str, list[str]] = {}
         for token in sorted(readings, key=str.islower):  # lower case has the last word
             self._folded[_key(token)] = [lower(words) for words in readings[token]]
         self._strings, self._by_type = annotation_strings(), PerWord(self._describe)
 
-    def _known(self, token: str) -> list[str]:
+    def readings_of(self, token: str) -> list[str]:
+        """The readings that training gave a token, in any letter case."""
         found = self._readings.get(token)
         return found or [_cased_as(token, words) for words in self._folded.get(_key(token), ())]
 
+    def updated(
+        self,
+        readings: dict[str, list[str]],
+        annotations: dict[str, tuple[str, ...]],
+        context: TagModel | None,
+    ) -> "ExpansionModel":
+        """This model with other readings for some tokens, and annotations for new words."""
+        readings, annotations = self._readings | readings, annotations | self._annotations
+        seams = list(self._seams)
+        return ExpansionModel(readings, annotations, self._classes, seams, self._letters, context)
+
     def _describe(self, tokens: list[str]) -> np.ndarray:
         """For each token: the number of its likeliest reading, and how many readings it has."""
-        known = list(map(self._known, tokens))
+        known = list(map(self.readings_of, tokens))
         found = {token: own[0] for token, own in zip(tokens, known) if own}
         new = [x for x in tokens if x not in found and 1 < len(x) <= MAX_LETTERS and x.strip()]
         if self._letters and (new := with_seams(new, self._seams)):
@@ -88,13 +100,13 @@ class ExpansionModel(Model):
         if len(self._strings) > MAX_STRINGS + len(table.text.strings):
             self._strings, self._by_type = annotation_strings(), PerWord(self._describe)
         ids, n_readings = self._by_type(table.text.strings)[table.text.ids].T.copy()
-        if self._context and len(places := np.flatnonzero(n_readings[table.word_rows] > 1)):
+        if self.context and len(places := np.flatnonzero(n_readings[table.word_rows] > 1)):
             rows, odds = (
                 table.word_rows[places],
-                likely_counts(self._context, table.sentences, places),
+                likely_counts(self.context, table.sentences, places),
             )
             ids[rows] = self._strings.number(
-                max(self._known(token), key=lambda x: own.get(str(x.count("\t") + 1), 0))
+                max(self.readings_of(token), key=lambda x: own.get(str(x.count("\t") + 1), 0))
                 for token, own in zip(table.text.values(rows), odds)
             )
         return Column(self._strings, ids)
@@ -118,14 +130,14 @@ class ExpansionModel(Model):
         """Each token that it splits or might have split, with the reason."""
         rows: list[list[Cell]] = []
         for token, words in zip(table.text.values(), self.predict(table).values()):
-            known = self._known(token)
+            known = self.readings_of(token)
             if words or any(known):
                 reasons = "its letters", "seen in training", "its neighbours"
                 rows.append([token, _shown(words) or token, reasons[min(len(known), 2)]])
         return Grid("multiword tokens", ["Token", "Words", "Reason"], rows)
 
     def fields(self) -> dict[str, Any]:
-        models = {"letters": self._letters, "context": self._context}
+        models = {"letters": self._letters, "context": self.context}
         return {
             "tokens": list(self._readings),
             "readings": ["\n".join(own) for own in self._readings.values()],
@@ -177,13 +189,7 @@ class WordExpansion(Trainer[ExpansionModel]):
             seams = learn_seams(likeliest, _MISSED_SHARE * len(gold.ids))
         else:  # a word matters only if it is a multiword token in another case
             readings = {token: own for token, own in readings.items() if _key(token) in folded}
-
-        is_part = later_words(words) | (words.column(WORDS).ids != 0)
-        annotations: dict[str, tuple[str, ...]] = {}
-        columns = (column.take(is_part) for column in (words.text, *map(words.column, LATER)))
-        for (word, *values), _ in _commonest(*columns):
-            annotations.setdefault(lower(word), tuple(values))
-        return ExpansionModel(readings, annotations, classes, seams, letters, context)
+        return ExpansionModel(readings, part_annotations(words), classes, seams, letters, context)
 
     def restore(self, saved: Saved) -> ExpansionModel:
         def mapping(keys: str, values: str) -> Iterator[tuple[str, str]]:
@@ -206,6 +212,16 @@ class WordExpansion(Trainer[ExpansionModel]):
         return ExpansionModel(
             readings, annotations, classes, saved.strings("seams"), letters, context
         )
+
+
+def part_annotations(words: Table) -> dict[str, tuple[str, ...]]:
+    """The commonest annotation of each word of a multiword token, in a table of words."""
+    is_part = later_words(words) | (words.column(WORDS).ids != 0)
+    annotations: dict[str, tuple[str, ...]] = {}
+    columns = (column.take(is_part) for column in (words.text, *map(words.column, LATER)))
+    for (word, *values), _ in _commonest(*columns):
+        annotations.setdefault(lower(word), tuple(values))
+    return annotations
 
 
 def _commonest(*columns: Column) -> list[tuple[Any, int]]:

@@ -11,13 +11,16 @@ from ...errors import InputError
 from ...pipeline.base import Learner
 from ...pipeline.tagger import Tagger
 from ...registry.rows import TASK_OF
-from ...text.layers import annotated_docs, has_examples, span_layer
+from ...tasks import Layer
+from ...text.layers import annotated_docs, covered, has_examples, span_layer
 from ...text.table import Table
 from ..gold import not_annotated, read_gold
 from ..ready_made import is_pipeline, open_pipeline, pipeline_folder
 from .components import Note, sentence_scores
 from .lessons import lesson_for
 from .saving import check_destination, save_pipeline
+
+_SHOWN = 5
 
 
 class Adaptation(NamedTuple):
@@ -69,34 +72,47 @@ def adapt(
 
 def adapt_components(nlp: Language, corpus: Table, note: Note = lambda _: None) -> dict[str, str]:
     """Adapt each component that can learn from a corpus. Returns why each other one did not."""
-    table, foreign_tags = lesson_for(nlp, corpus, note)
+    table, foreign = lesson_for(nlp, corpus, note)
     unchanged = {}
     for name, component in nlp.components:
-        is_tagger = isinstance(component, Tagger)
-        if reason := _try_adapting(nlp, name, table):
-            unchanged[name] = foreign_tags if is_tagger and foreign_tags else reason
-        elif is_tagger and foreign_tags:
-            note(f"{foreign_tags} {name} learns from its UPOS alone.")
-        if is_tagger:  # later components will see a tag and a part of speech on every word
+        if reason := _try_adapting(nlp, name, table, foreign, note):
+            unchanged[name] = reason
+        if isinstance(component, Tagger):  # later components will see tags on every word
             table = table.annotated(component.fill(table))
     return unchanged
 
 
-def _try_adapting(nlp: Language, name: str, table: Table) -> str | None:
-    """Adapt one component, or say why not."""
+def _try_adapting(
+    nlp: Language, name: str, table: Table, foreign: dict[str, str], note: Note
+) -> str | None:
+    """Adapt one component, or say why not. `foreign` says why a layer is not to be learnt."""
     component, task = nlp.get_pipe(name), TASK_OF.get(nlp.get_pipe_meta(name).factory)
     if not isinstance(component, Learner) or task is None:
         return "It has no model that can adapt."
     key = getattr(component, "spans_key", None)
     layers = task.writes if key is None else [span_layer(key)]
-    if not any(has_examples(table, layer) for layer in layers):
+    mismatch = " ".join(foreign[layer.key] for layer in layers if layer.key in foreign)
+    taught = [layer for layer in layers if layer.key not in foreign and _teaches(table, layer)]
+    if not taught and mismatch:
+        return f"{mismatch} `train` makes a model that follows the corpus."
+    if not taught:
         return f"The corpus has no {layers[0].title.lower()} for it."
-    old = component.learnt
+    old, old_labels = component.learnt, set(component.labels)
     try:
         component.adapt(table)
     except InputError as error:
         return str(error)
-    return "It agrees with the corpus already." if component.learnt is old else None
+    if mismatch:
+        note(f"{mismatch} So {name} learns from {taught[0].title} alone.")
+    if new := [label for label in component.labels if label not in old_labels]:
+        more = f" and {len(new) - _SHOWN:,} more" if new[_SHOWN:] else ""
+        note(f"New labels of {name}: {', '.join(new[:_SHOWN])}{more}.")
+    return "It finds nothing that it can correct." if component.learnt is old else None
+
+
+def _teaches(table: Table, layer: Layer) -> bool:
+    """A single sentence is no example to train on, but may correct a split."""
+    return covered(table, layer).any() if layer.kind == "sentences" else has_examples(table, layer)
 
 
 def _check_output(output: Path, model: str | Path) -> None:

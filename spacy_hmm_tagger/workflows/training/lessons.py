@@ -1,6 +1,7 @@
 """Clears a corpus of corrections of what would teach a pipeline the wrong thing."""
 
 from collections import Counter
+from itertools import compress
 from operator import eq
 
 import numpy as np
@@ -12,61 +13,74 @@ from ...text.combinations import combinations
 from ...text.multiword import LATER
 from ...text.strings import Column
 from ...text.table import Annotation, Table
-from ...text.tagsets import UPOS, builtin_tag_map
+from ...text.tagsets import UPOS
 from ..running import Runner
 from .components import Note
 
-# New tags are another tag set, and no additions to the model's, if they are on this share of the
-# tagged words and either are a well-known set's, or are several and on this share of all words.
-_MOST_FOREIGN, _SEVERAL_TAGS = 0.15, 3
-_SHOWN = 5
 _TAGS = ("tag", "pos")
+_SCHEMES = {"tag": "tag set", "morph": "scheme of features"}
+# A user's new labels are for the terms of a field. Another scheme also renames these words.
+_FUNCTION_WORDS = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"}
+_MOST_FOREIGN, _SEVERAL_LABELS = 0.1, 3
+_REPLACED = 0.8  # of the uses of a label; the corpus has another name for it
+# Where fewer of the corrected words have a tag and a UPOS that clash, those are new labels.
+_LEAST_CLASHES = 0.1
+_SHOWN = 3
 
 
-def lesson_for(nlp: Language, corpus: Table, note: Note) -> tuple[Table, str]:
-    """What a pipeline should learn of a corpus, and why its tags were left out, if they were."""
-    table, foreign_tags = _in_own_tag_set(nlp, corpus)
-    taggers = [component for _, component in nlp.pipeline if isinstance(component, Tagger)]
-    if not taggers:  # ours may read the tags of another package's tagger
-        given = _predicted(nlp, table)
-        columns = keeping_existing(table, {name: given.column(name) for name in _TAGS})
-        return table.annotated(Annotation(columns)), foreign_tags
-    if any(map(table.has, _TAGS)):
-        table = _without_leftovers(table, _predicted(nlp, table), taggers[-1], note)
-    return table, foreign_tags
+def lesson_for(nlp: Language, corpus: Table, note: Note) -> tuple[Table, dict[str, str]]:
+    """What a pipeline should learn of a corpus; and, by column, why it should not learn others."""
+    given = Runner(nlp).annotate(corpus.unannotated())
+    table = _with_upos_in_place(corpus, _labels(nlp, "tag"))
+    reasons = {name: _other_scheme(table, given, name, _labels(nlp, name)) for name in _SCHEMES}
+    if reasons["tag"]:
+        table = _blanked(table, {"tag": np.ones(len(table), bool)})
+    if taggers := [component for _, component in nlp.pipeline if isinstance(component, Tagger)]:
+        table = _without_leftovers(table, given, taggers[-1], note)
+    else:  # ours may read the tags of another package's tagger
+        tags = keeping_existing(table, {name: given.column(name) for name in _TAGS})
+        table = table.annotated(Annotation(tags))
+    return table, {name: reason for name, reason in reasons.items() if reason}
 
 
-def _predicted(nlp: Language, table: Table) -> Table:
-    return Runner(nlp).annotate(table.unannotated())
-
-
-def _in_own_tag_set(nlp: Language, table: Table) -> tuple[Table, str]:
-    own = {
-        tag
+def _labels(nlp: Language, column: str) -> set[str]:
+    """The values that a pipeline can give in a column."""
+    return {
+        label
         for name, labels in nlp.pipe_labels.items()
-        if "token.tag" in nlp.get_pipe_meta(name).assigns
-        for tag in labels
+        if f"token.{column}" in nlp.get_pipe_meta(name).assigns
+        for label in labels
     }
-    tags = Counter(filter(None, table.of_words("tag").values()))
-    foreign = Counter({tag: count for tag, count in tags.items() if tag not in own})
-    if not own or foreign.total() <= _MOST_FOREIGN * tags.total():
-        return table, ""
-    is_thorough = foreign.total() > _MOST_FOREIGN * len(table.word_rows)
-    if not (builtin_tag_map(foreign) or (is_thorough and len(foreign) >= _SEVERAL_TAGS)):
-        return table, ""
+
+
+def _with_upos_in_place(table: Table, own_tags: set[str]) -> Table:
+    """Formats with one column of tags may have UPOS there, which is not for `tag_` to learn."""
+    strings, ids = table.column("tag")
+    tags = set(table.of_words("tag").values()) - {""}
+    if not tags or not tags <= UPOS or 2 * len(own_tags & UPOS) >= len(own_tags):
+        return table
+    if tags <= own_tags:  # SYM is a Penn tag too
+        return table
+    upos = Column(strings, ids * np.array([tag in UPOS for tag in strings])[ids])
     untagged = _blanked(table, {"tag": np.ones(len(table), bool)})
-    if tags.keys() <= UPOS:
-        pos = keeping_existing(table, {"pos": _upos_only(table.column("tag"))})
-        return untagged.annotated(Annotation(pos)), ""
-    commonest = ", ".join(tag for tag, _ in foreign.most_common(_SHOWN))
-    return untagged, (
-        f"The corpus has another tag set: {foreign.total() / tags.total():.0%} of its tags are "
-        f"unknown to the model ({commonest}). `train` makes a model that gives those."
-    )
+    return untagged.annotated(Annotation(keeping_existing(table, {"pos": upos})))
 
 
-def _upos_only(tags: Column) -> Column:
-    return Column(tags.strings, tags.ids * np.isin(list(tags.strings), list(UPOS))[tags.ids])
+def _other_scheme(table: Table, given: Table, column: str, own: set[str]) -> str:
+    """A message if the corpus has other labels in place of the pipeline's own; else empty."""
+    parts = given.of_words("pos").values()
+    chosen = [pos in _FUNCTION_WORDS or not pos for pos in parts]
+    gold, said = (list(compress(t.of_words(column).values(), chosen)) for t in (table, given))
+    foreign = Counter(label for label in gold if label and label not in own)
+    # A model that is merely small lacks labels too, but most of those that it gives are right.
+    n_given = Counter(compress(said, gold))
+    n_foreign = Counter(ours for ours, theirs in zip(said, gold) if theirs in foreign)
+    replaced = Counter({ours: n for ours, n in n_foreign.items() if n > _REPLACED * n_given[ours]})
+    is_common = replaced.total() > _MOST_FOREIGN * len(gold)
+    if not (own and is_common and len(foreign) >= _SEVERAL_LABELS):
+        return ""
+    theirs, ours = ("; ".join(x for x, _ in c.most_common(_SHOWN)) for c in (foreign, replaced))
+    return f"The corpus has another {_SCHEMES[column]} ({theirs}) than the model ({ours})."
 
 
 def _without_leftovers(table: Table, given: Table, tagger: Tagger, note: Note) -> Table:
@@ -84,6 +98,9 @@ def _without_leftovers(table: Table, given: Table, tagger: Tagger, note: Note) -
     tags, parts = map(set, zip(*labels))
     clashes = [tag in tags and pos in parts and (tag, pos) not in labels for tag, pos in pairs]
     is_clash, is_corrected = np.array(clashes)[pair_of_row], is_changed["tag"] | is_changed["pos"]
+    is_clash &= is_corrected
+    if is_clash.sum() < _LEAST_CLASHES * is_corrected.sum():
+        is_clash[:] = False
     leftovers = {
         name: same & is_corrected & (is_clash if name in _TAGS else True)
         for name, same in is_same.items()
