@@ -1,4 +1,4 @@
-"""The fast rule-based tokenizer."""
+"""The fast rule-based tokenizer, and the callback that runs a pipeline in one pass."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +9,8 @@ from spacy.language import Language
 FAST_TOKENIZER = "spacy_hmm_tagger.FastTokenizer.v1"
 OUR_TOKENIZER = {"@tokenizers": FAST_TOKENIZER, "whole_emoji": True}
 """The config of the rule-based tokenizer in the pipelines that we assemble."""
+ONE_PASS = {"@callbacks": "spacy_hmm_tagger.one_pass.v1"}
+"""Their `after_creation`."""
 
 
 def _make_fast_tokenizer(nlp: Language, whole_emoji: bool) -> Callable:
@@ -34,3 +36,10 @@ def _make_fast_tokenizer(nlp: Language, whole_emoji: bool) -> Callable:
 @util.registry.tokenizers(FAST_TOKENIZER)
 def fast_tokenizer_maker(whole_emoji: bool = False) -> Callable[[Language], Callable]:
     return partial(_make_fast_tokenizer, whole_emoji=whole_emoji)
+
+
+@util.registry.callbacks(ONE_PASS["@callbacks"])
+def one_pass_maker() -> Callable[[Language], Language]:
+    from ..pipeline.one_pass import in_one_pass
+
+    return in_one_pass

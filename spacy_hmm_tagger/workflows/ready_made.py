@@ -7,13 +7,14 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
+from spacy.util import get_lang_class
 
 from ..errors import InputError
 from ..models.pretrained import BUNDLED
 from ..pipeline.fast_tokenizer import FastTokenizer
 from ..registry.rows import TASK_OF
 from ..registry.short_names import full_name
-from ..registry.tokenizers import OUR_TOKENIZER
+from ..registry.tokenizers import ONE_PASS, OUR_TOKENIZER
 from .catalogue import home, treebank_for
 
 _BUNDLED = {
@@ -73,19 +74,22 @@ def _in_our_names(chosen: dict[str, Any], components: dict[str, Any]) -> dict[st
 
 
 def _assemble(name: str, chosen: dict[str, Any]) -> Language:
-    from .english import English  # which other languages need not import
-
     components = {}
     for factory in _BUNDLED[name]:
         task = TASK_OF[factory]
         model = {} if factory == task.untrained else {"pretrained": "en"}
         components[task.component or factory] = {"factory": full_name(factory), **model}
     config = {
-        "nlp": {"lang": "en", "pipeline": list(components), "tokenizer": OUR_TOKENIZER},
+        "nlp": {
+            "lang": "en",
+            "pipeline": list(components),
+            "tokenizer": OUR_TOKENIZER,
+            "after_creation": ONE_PASS,
+        },
         "components": components,
     }
     meta = {"name": name.replace("en", "hmm_tagger", 1), "license": "CC BY-SA 4.0"}
-    return English.from_config(config, meta=meta, **_in_our_names(chosen, components))
+    return get_lang_class("en").from_config(config, meta=meta, **_in_our_names(chosen, components))
 
 
 def _downloaded(name: str) -> Path:

@@ -21,6 +21,7 @@ from ...corpora import read_tables
 from ...errors import InputError, check_range
 from ...progress import track
 from ...registry.rows import FACTORIES
+from ...registry.tokenizers import ONE_PASS
 from ...tasks import SENTENCES
 from ...text.layers import layer_columns
 from ...text.reshaping import first_documents, join_tables
@@ -113,8 +114,10 @@ def _first_words(docs: Iterable[Doc], max_words: float, note: Note) -> Iterator[
 
 
 def _with_tokenizer_of(teacher: Language) -> Language:
-    config = {"nlp": {"tokenizer": teacher.config.interpolate()["nlp"]["tokenizer"]}}
-    student = type(teacher).from_config(config)
+    tokenizer = teacher.config.interpolate()["nlp"]["tokenizer"]
+    student = type(teacher).from_config(
+        {"nlp": {"tokenizer": tokenizer, "after_creation": ONE_PASS}}
+    )
     if hasattr(teacher.tokenizer, "to_bytes") and hasattr(student.tokenizer, "from_bytes"):
         student.tokenizer.from_bytes(teacher.tokenizer.to_bytes(exclude=["vocab"]))
     return with_fast_tokenizer(student)

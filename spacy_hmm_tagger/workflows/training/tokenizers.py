@@ -12,7 +12,7 @@ from spacy.util import get_lang_class, registry
 from ...analysis.scores.matching import Alignment
 from ...bridge.tokenizing import TableTokenizer
 from ...errors import InputError
-from ...registry.tokenizers import OUR_TOKENIZER
+from ...registry.tokenizers import ONE_PASS, OUR_TOKENIZER
 from ...text.reshaping import first_documents, take_documents
 from ...text.table import Table
 from .components import Note
@@ -42,7 +42,7 @@ def blank_pipeline(lang: str) -> Language:
     if language.default_config["nlp"]["tokenizer"] != RULE_BASED:
         with suppress(ImportError):
             return spacy.blank(lang)
-    return language.from_config({"nlp": {"tokenizer": OUR_TOKENIZER}})
+    return language.from_config({"nlp": {"tokenizer": OUR_TOKENIZER, "after_creation": ONE_PASS}})
 
 
 def choose_tokenizer(nlp: Language, table: Table, note: Note) -> float:

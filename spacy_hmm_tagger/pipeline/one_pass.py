@@ -1,30 +1,51 @@
-"""The class of the bundled pipelines, which passes one table through all components."""
+"""Lets a pipeline of our components pass one table through them all.
+
+spaCy tokenizes a text at a time, and has each component read and write the Docs for itself. For
+models as quick as ours, that is a third of the time.
+"""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from spacy.lang import en
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import raise_error
 
 from ..bridge.reading import shared_reader
 from ..bridge.writing import DocWriter
-from ..pipeline.base import TableComponent
-from ..pipeline.fast_tokenizer import FastTokenizer, text_batches
 from ..text.table import Annotation
+from .base import TableComponent
+from .fast_tokenizer import text_batches
 
 _WRITING = Lock()  # threads may share a pipeline, and so its writer
 
 
-class English(en.English):
-    """spaCy's English, but quicker. That class tokenizes a text at a time, and has each component
-    read and write the Docs for itself, which for models as quick as ours is a third of the time.
-    """
+def in_one_pass(nlp: Language) -> Language:
+    """Give a pipeline the subclass of its language that has `_OnePass`. Its results stay."""
+    if not isinstance(nlp, _OnePass):
+        language: Any = type(nlp)
+        nlp.__class__ = _subclass(language)
+    return nlp
 
-    def __init__(self, *arguments: Any, **settings: Any) -> None:
-        super().__init__(*arguments, **settings)
-        self._writer = DocWriter()
+
+@cache
+def _subclass(language: Any) -> type[Language]:
+    return type(language.__name__, (_OnePass, language), {})
+
+
+def _empty(language: Any) -> Language:
+    return object.__new__(_subclass(language))
+
+
+class _OnePass(Language if TYPE_CHECKING else object):  # type: ignore[misc]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _empty, (type(self).__bases__[1],), vars(self)  # the subclass cannot be imported
+
+    @cached_property
+    def _writer(self) -> DocWriter:
+        return DocWriter()
 
     def __call__(self, text: str | Doc, **options: Any) -> Doc:
         if options or not (isinstance(text, str) and self._needs_no_docs()):
@@ -44,9 +65,9 @@ class English(en.English):
 
     def _needs_no_docs(self) -> bool:
         """Whether no component and no error handler can look at a Doc before it is finished."""
-        return type(self.tokenizer) is FastTokenizer and all(
+        return getattr(self.tokenizer, "makes_tables", False) and all(
             getattr(type(component), "annotate_docs", None) is TableComponent.annotate_docs
-            and component.get_error_handler() is raise_error  # type: ignore[attr-defined]
+            and component.get_error_handler() is raise_error
             for _, component in self.pipeline
         )
 

@@ -1,12 +1,15 @@
-"""The bundled pipelines give the same for a text as for its Doc, which each component reads."""
+"""Our pipelines give the same for a text as for its Doc, which each component reads."""
 
 import pickle
 
 import pytest
+import spacy
 from spacy.lang.en import English
 from spacy.language import Language
 
 from spacy_hmm_tagger import load
+from spacy_hmm_tagger.pipeline.base import TableComponent
+from spacy_hmm_tagger.workflows.training.train import train
 
 TEXTS = [
     'Anna Lee can\'t sail to Dover on Monday.  "Go round," she said.\n\n- a hat\n- water',
@@ -61,3 +64,21 @@ def test_pipe_heeds_other_components_and_limits():
     nlp.max_length = 100
     nlp.add_pipe("retag_first_word", after="hmm_tagger")
     assert next(nlp.pipe(["Felt is soft."]))[0].lemma_ == "feel"
+
+
+def test_a_trained_pipeline_reads_its_docs_once_after_loading(data, tmp_path, monkeypatch):
+    train(data / "treebanks/samples/it.conllu.xz", tmp_path, "it")
+    nlp, texts = spacy.load(tmp_path), ["Vado al mare. Parlami della città!", "", "Dell'acqua"]
+    docs = [nlp(nlp.make_doc(text)) for text in texts]
+    assert [word.text for word in docs[0][1]._.words] == ["a", "il"]
+    monkeypatch.setattr(TableComponent, "read", None)
+    found = list(nlp.pipe(texts))
+    assert [[t._.words for t in doc] for doc in found] == [[t._.words for t in doc] for doc in docs]
+    assert [doc.to_array("SENT_START").tolist() for doc in found] == [
+        doc.to_array("SENT_START").tolist() for doc in docs
+    ]
+
+
+def test_several_processes():
+    nlp = load("en")
+    assert described(nlp.pipe(TEXTS, n_process=2)) == described(nlp.pipe(TEXTS))
