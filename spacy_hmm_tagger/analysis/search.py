@@ -31,14 +31,15 @@ class Hit(NamedTuple):
 class Matches:
     """The phrases that a pattern finds, in the corpus's order. They do not overlap.
 
+    bounds: int32 (n_matches, 2), where each starts and ends, in words.
     attr: the column that the pattern read, "TAG" or "POS".
     """
 
     def __init__(self, corpus: Table, bounds: np.ndarray, attr: str) -> None:
-        self._corpus, self._bounds, self.attr = corpus, bounds, attr
+        self._corpus, self.bounds, self.attr = corpus, bounds, attr
 
     def __len__(self) -> int:
-        return len(self._bounds)
+        return len(self.bounds)
 
     def _words(self, start: int, end: int) -> list[str]:
         sentences = self._corpus.sentences
@@ -47,7 +48,7 @@ class Matches:
     def counts(self) -> Counter[str]:
         """How often each phrase occurs, in lower case."""
         words, ids = caseless_words(self._corpus)
-        phrases = (ids[start:end].tolist() for start, end in self._bounds.tolist())
+        phrases = (ids[start:end].tolist() for start, end in self.bounds.tolist())
         return Counter(" ".join(map(words.__getitem__, phrase)) for phrase in phrases)
 
     def concordance(self, context: int = 8) -> Iterator[Hit]:
@@ -58,8 +59,8 @@ class Matches:
         files = Column.of(notes.get(ORIGIN, [""])[0] for notes in corpus.notes).take(docs)
         used, firsts = np.unique(files.ids, return_index=True)
         first_sentences = dict(zip(used.tolist(), firsts.tolist()))
-        owners = np.searchsorted(offsets, self._bounds[:, 0], "right") - 1
-        for (start, end), sentence in zip(self._bounds.tolist(), owners.tolist()):
+        owners = np.searchsorted(offsets, self.bounds[:, 0], "right") - 1
+        for (start, end), sentence in zip(self.bounds.tolist(), owners.tolist()):
             file = files.ids[sentence]
             yield Hit(
                 files.strings[file],

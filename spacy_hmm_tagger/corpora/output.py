@@ -3,10 +3,12 @@
 import gzip
 import io
 import os
+import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from ..errors import InputError
@@ -14,9 +16,11 @@ from ..files import replacing
 from ..text.table import Table, empty_table
 from .files import COMPRESSIONS, STANDARD_STREAM, PathLike
 from .formats import FORMATS
-from .formats.spreadsheet import fit_columns
+from .formats.spreadsheet import fit_columns, joint_header, widened
 from .guessing import output_format
 from .joining import Rendered
+
+_SPOOL_IN_MEMORY = 1 << 22
 
 NO_CHUNKS = (
     "`chunks` has a row for each chunk, and no chunker or parser has marked any here. "
@@ -41,11 +45,19 @@ class Output:
         self._stream, self._format = stream, format
         self._header, self._is_empty = b"", True
         self._doc_bins: list[bytes] = []
+        # Chunks wait until all their inputs' columns are known. `finish` closes the file.
+        self._chunks = SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115
+        self._n_chunk_parts = 0
 
     def write(self, rendered: Rendered) -> None:
         (header, body), self._is_empty = rendered, False
         if self._format == "spacy":  # a DocBin is one compressed message
             self._doc_bins.append(body)
+            return
+        if self._format == "chunks":
+            pickle.dump(rendered, self._chunks)
+            self._header = joint_header([self._header, header])
+            self._n_chunk_parts += 1
             return
         if header and not self._header:
             self._header = header
@@ -71,9 +83,18 @@ class Output:
             self._stream.write(merge_doc_bins(self._doc_bins))
         elif self._is_empty:
             self.write(render_table(empty_table(), self._format, ""))
-        elif self._format == "chunks" and not self._header:
-            raise InputError(NO_CHUNKS)
+        with self._chunks:
+            if self._format == "chunks":
+                self._write_chunks()
         self._stream.flush()
+
+    def _write_chunks(self) -> None:
+        if not self._header:
+            raise InputError(NO_CHUNKS)
+        self._stream.write(self._header)
+        self._chunks.seek(0)
+        for _ in range(self._n_chunk_parts):
+            self._stream.write(widened(pickle.load(self._chunks), self._header))
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from ..text.table import Table
 from .files import PathLike
 from .formats import WRITE_FORMATS
 from .formats.jsonl_writer import documents
+from .formats.spreadsheet import joint_header, widened
 from .guessing import output_format
 from .joining import Rendered
 from .origin import ORIGIN, Origin, source_notes
@@ -118,11 +119,15 @@ def render(docs: Iterable[Doc], format: str) -> Rendered:
     if format == "spacy":
         return Rendered(b"", _pack(docs))
     runs = [list(run) for _, run in groupby(docs, _shape)]
-    tables = [(_with_noun_chunks if format == "chunks" else _table)(run) for run in runs]
+    tables = [(with_noun_chunks if format == "chunks" else _table)(run) for run in runs]
     languages = [run[0].lang_ for run in runs]
     if not runs or format in ("csv", "tsv"):  # the columns are those of all the rows
         tables, languages = [join_tables(tables)], [""]
-    headers, bodies = zip(*map(render_table, tables, repeat(format), languages))
+    parts = list(map(render_table, tables, repeat(format), languages))
+    headers, bodies = zip(*parts)
+    if format == "chunks":
+        header = joint_header(headers)
+        return Rendered(header, b"".join(widened(part, header) for part in parts))
     return Rendered(max(headers), b"".join(bodies))
 
 
@@ -136,7 +141,7 @@ def _table(docs: list[Doc]) -> Table:
     return from_docs(docs, _reader)
 
 
-def _with_noun_chunks(docs: list[Doc]) -> Table:
+def with_noun_chunks(docs: list[Doc]) -> Table:
     """Their table, with the noun chunks of a parse if no chunker has run."""
     table = _table(docs)
     if table.chunks is None and table.has("dep"):

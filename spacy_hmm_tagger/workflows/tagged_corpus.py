@@ -76,9 +76,9 @@ def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
         cats = list(own.cats)
     if runner.needs_docs:
         from ..bridge.reading import in_batches
-        from ..corpora.spacy_docs import _with_noun_chunks
+        from ..corpora.spacy_docs import with_noun_chunks
 
-        tagged = join_tables(map(_with_noun_chunks, in_batches(runner.docs(piece))))
+        tagged = join_tables(map(with_noun_chunks, in_batches(runner.docs(piece))))
     else:
         tagged = runner.table(piece)
     tagged.cats = cats

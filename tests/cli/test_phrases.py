@@ -242,3 +242,12 @@ def test_chunks_without_lemmas_have_none(run, file):
     path = file("a.iob", "The DT B-NP\nowls NNS I-NP\nhunt VBP O\n")
     (row,) = table(run("convert", path, "-", "--to", "chunks").out)
     assert (row["text"], row["lemma"]) == ("The owls", "")
+
+
+def test_chunks_of_inputs_with_different_columns(run, file):
+    file("all/a.txt", "A pool")
+    file("all/b.csv", "text,id\nA bar,1\n")
+    root = file("all/c.csv", 'text,"a;b",id\nA bed,x,2\n').parent
+    rows = table(run("tag", root, "--to", "chunks").out)
+    found = [(row["head"], row["id"], row["a;b"]) for row in rows]
+    assert found == [("pool", "", ""), ("bar", "1", ""), ("bed", "2", "x")]

@@ -39,7 +39,7 @@ class Occurrences(NamedTuple):
 
 def matches(words: Table, pattern: Grammar) -> Occurrences:
     """What a pattern matches, whole."""
-    starts, ends = search(pattern, words)._bounds.T.astype(np.int64)
+    starts, ends = search(pattern, words).bounds.T.astype(np.int64)
     return _occurrences(words, *range_items(starts, ends))
 
 
@@ -120,7 +120,7 @@ def _by_grammar(
             "those tags, or --model with a pipeline that gives UPOS."
         )
     name = builtin_name(language) if language else _grammar_by_word_order(words)
-    starts, ends = search(_builtin(name), words)._bounds.T.astype(np.int64)
+    starts, ends = search(_builtin(name), words).bounds.T.astype(np.int64)
     return starts, ends
 
 

@@ -216,11 +216,28 @@ def write_rows(
     names: Iterable[str], rows: Iterable[Iterable[Any]], delimiter: str, bom: str = ""
 ) -> Rendered:
     """A header and rows, in which no cell runs as a formula."""
-    cells = list(map(_cell, names))
-    # So that a semicolon outside quotes is surely the separator.
-    header = _csv([cells], delimiter, quote_all=any(";" in cell for cell in cells))
+    header = _header(list(map(_cell, names)), delimiter)
     body = _csv((map(_cell, row) for row in rows), delimiter)
     return Rendered(encode(bom + header), encode(body))
+
+
+def _header(cells: list[str], delimiter: str) -> str:
+    # So that a semicolon outside quotes is surely the separator.
+    return _csv([cells], delimiter, quote_all=any(";" in cell for cell in cells))
+
+
+def joint_header(headers: Iterable[bytes]) -> bytes:
+    """A header with the columns of all these, which commas separate. Empty ones have none."""
+    rows = csv.reader(io.StringIO(b"".join(headers).decode(), newline=""))
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    return encode(_header(names, ",")) if names else b""
+
+
+def widened(part: Rendered, header: bytes) -> bytes:
+    """A part's rows under a `joint_header`."""
+    if part.header in (b"", header):
+        return part.body
+    return encode(fit_columns(part.header.decode(), part.body.decode(), header.decode(), ",") or "")
 
 
 def fit_columns(header: str, body: str, wanted: str, delimiter: str) -> str | None:
