@@ -1,7 +1,9 @@
 """Reads a corpus with its own tags or a pipeline's. `read_tagged` loads spaCy only if need be."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +12,7 @@ from ..corpora import Piece, TableReader, read_pieces
 from ..corpora.formats.rows import Row
 from ..corpora.formats.tagged_table import TaggedTableReader
 from ..corpora.origin import ORIGIN
+from ..corpora.pieces import Record
 from ..corpora.reading import parse_record
 from ..errors import InputError
 from ..text.reshaping import join_tables
@@ -65,7 +68,14 @@ def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
     Its categories are its own either way.
     """
     records = piece.records
-    if piece.format != "spacy" and all(parse_record(x, piece) is None for x in records):
+    runs = [
+        (is_raw, list(run))
+        for is_raw, run in groupby(records, lambda record: _is_raw(record, piece))
+    ]
+    if len(runs) > 1:  # JSON Lines may have both kinds of row
+        parts = (replace(piece, records=run) for _, run in runs)
+        return join_tables(tagged_piece(part, runner, retag=retag) for part in parts)
+    if all(is_raw for is_raw, _ in runs):
         cats = [
             piece.cats | x.data.cats if isinstance(x.data, Row) else piece.cats for x in records
         ]
@@ -83,6 +93,11 @@ def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
         tagged = runner.table(piece)
     tagged.cats = cats
     return tagged
+
+
+def _is_raw(record: Record, piece: Piece) -> bool:
+    may_be_raw = piece.format not in ("spacy", *_TAGGED_FORMATS)
+    return may_be_raw and parse_record(record, piece) is None
 
 
 def empty_corpus(path: str | Path) -> InputError:

@@ -251,3 +251,10 @@ def test_chunks_of_inputs_with_different_columns(run, file):
     rows = table(run("tag", root, "--to", "chunks").out)
     found = [(row["head"], row["id"], row["a;b"]) for row in rows]
     assert found == [("pool", "", ""), ("bar", "1", ""), ("bed", "2", "x")]
+
+
+def test_raw_rows_among_tagged_ones_are_tagged(run, tmp_path):
+    tagged = run("tag", "--to", "jsonl", stdin="The red lamp broke.").out
+    (tmp_path / "a.jsonl").write_text(tagged + '{"text": "The green towel was wet."}\n')
+    found = run("phrases", tmp_path / "a.jsonl").out
+    assert "red lamp" in found and "green towel" in found
