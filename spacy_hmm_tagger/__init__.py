@@ -13,6 +13,7 @@ __all__, __getattr__ = lazy_names(
         "errors": "InputError",
         "features.attributes": "register_feature",
         "pipeline.tagger": "Tagging",
+        "workflows.glossary": "add_glossary",
         "workflows.ready_made": "load",
     },
 )

@@ -6,19 +6,24 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+import srsly
 from spacy.attrs import NORM
 from spacy.errors import Errors
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from ..serialize import Saved
+from ..text.glossary import Glossary
 from ..text.strings import Column, Strings
 from ..text.table import SPACES, Table
 from ..text.token_cache import TokenCache, with_room
 from ..text.token_rules import SETTINGS, TokenRules
+from ..text.whole_words import WholeWordRules, WholeWords
 
 _MAX_LENGTH = 2**30  # spaCy's own limit
 _CHARS_AT_ONCE = 64_000
 _NORM: Any = [int(NORM)]
+_GLOSSARY = "spacy_hmm_tagger.glossary"  # a key of the saved file, which spaCy's class passes over
 
 
 class FastTokenizer(Tokenizer):
@@ -29,6 +34,7 @@ class FastTokenizer(Tokenizer):
 
     makes_tables = True
     _places: np.ndarray
+    _whole: WholeWords | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._lock = Lock()
@@ -38,10 +44,31 @@ class FastTokenizer(Tokenizer):
     @classmethod
     def like(cls, tokenizer: Tokenizer) -> "FastTokenizer":
         """A fast tokenizer with the Vocab and the present rules of another."""
-        return cls(*_arguments(tokenizer))
+        copy = cls(*_arguments(tokenizer))
+        copy._whole = getattr(tokenizer, "_whole", None)
+        return copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), _arguments(self)
+        return type(self), _arguments(self), {"_whole": self._whole}
+
+    def keep_whole(self, words: Glossary) -> None:
+        """Make one token of each of these words too."""
+        with self._lock:
+            self._whole = WholeWords(words.after(self._whole and self._whole.glossary))
+            self._flush_cache()
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        data = super().to_bytes(exclude=exclude)
+        if self._whole is None:
+            return data
+        listed = {_GLOSSARY: self._whole.glossary.fields()}
+        return srsly.msgpack_dumps(srsly.msgpack_loads(data) | listed)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "FastTokenizer":
+        fields = srsly.msgpack_loads(bytes_data) if _GLOSSARY.encode() in bytes_data else {}
+        glossary = Glossary.restore(Saved(fields, "The saved tokenizer"), _GLOSSARY)
+        self._whole = glossary and WholeWords(glossary)
+        return super().from_bytes(bytes_data, exclude=exclude)
 
     def __call__(self, string: str) -> Doc:
         return self._doc(*self._tokenize(_checked(string), np.array([len(string)], np.int64)))
@@ -101,8 +128,11 @@ class FastTokenizer(Tokenizer):
             self._strings = Strings()
             self._place_of: dict[str, int] = {}  # in `_strings`, counting from 1
             self._places = np.zeros(0, np.int32)  # the same by token id; 0 if it has none yet
-            self._tokens = cache = TokenCache(cache.rules if cache else TokenRules(self))
+            self._tokens = cache = TokenCache(cache.rules if cache else self._new_rules())
         return cache
+
+    def _new_rules(self) -> TokenRules:
+        return WholeWordRules(self, self._whole) if self._whole else TokenRules(self)
 
     def _flush_cache(self) -> None:
         """spaCy calls this whenever a rule or a pattern changes."""

@@ -18,9 +18,11 @@ from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans
 from ..models.tagging import LabelledSentences, TagModel, TagTrainer
 from ..serialize import Saved
+from ..text.glossary import Glossary
 from ..text.strings import MAX_STRINGS, Column, Strings
 from ..text.table import SPACES, Table
 from ..text.unbroken import unbroken_spans
+from ..text.whole_words import WholeWords
 from .base import Learner
 from .fast_tokenizer import text_batches
 
@@ -36,6 +38,7 @@ class LearntTokenizer(Learner[TagModel]):
     trainer: TagTrainer
     learns_from = ("space",)
     makes_tables = True
+    _whole: WholeWords | None = None
 
     def __init__(self, vocab: Vocab, trainer: TagTrainer) -> None:
         super().__init__("tokenizer", trainer)
@@ -67,13 +70,20 @@ class LearntTokenizer(Learner[TagModel]):
         self._units = UnitReader("gap" in model.extractor.annotations, MAX_STRINGS)
         self._keeps_whole = True
 
+    def keep_whole(self, words: Glossary) -> None:
+        """Make one token of each of these words too."""
+        self._whole = WholeWords(words.after(self._whole and self._whole.glossary))
+
     def _fields(self) -> dict[str, Any]:
-        return {**super()._fields(), "keeps_whole": self._keeps_whole}
+        listed = {"glossary": self._whole.glossary.fields()} if self._whole else {}
+        return {**super()._fields(), "keeps_whole": self._keeps_whole, **listed}
 
     def _use_saved(self, saved: Saved) -> None:
         super()._use_saved(saved)
         # A file in format version 1 lacks the field, and keeps the tokens that it gave.
         self._keeps_whole = "keeps_whole" in saved and saved.value("keeps_whole", bool)
+        glossary = Glossary.restore(saved, "glossary")
+        self._whole = glossary and WholeWords(glossary)
 
     def _word_bounds(self, text: str) -> tuple[list[int], list[int]]:
         with self.lock:
@@ -97,6 +107,8 @@ class LearntTokenizer(Learner[TagModel]):
         """The tokens of all texts, whether a space follows each, and where each text's start."""
         joined = "\n".join(texts)  # no word spans a line break, and one call is quicker than many
         starts, ends = self._word_bounds(joined)
+        if self._whole:
+            starts, ends = self._whole.mend(joined, starts, ends)
         words: list[str] = []
         spaces: list[bool] = []
         doc_offsets, first, done = [0], 0, 0

@@ -1,10 +1,13 @@
 """The lemmatizer component."""
 
+from functools import partial
+
 from ..grids import Grid
 from ..models.explaining.lemmas import change_grid, lemma_grid
 from ..models.lemmas.adapting import adapt_lemmas
 from ..models.lemmas.gold import CORRECTED, gold_lemmas
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
+from ..models.listed import listed_lemma
 from ..models.tagging import Detail
 from ..text.combinations import PerCombination
 from ..text.strings import Column
@@ -30,10 +33,12 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
     def _use(self, model: LemmaTable) -> None:
         super()._use(model)
         self._lemmas = PerCombination(model.lemma)
+        self._listed = self.glossary and PerCombination(partial(listed_lemma, self.glossary))
 
     def _in_context(self, table: Table) -> Column:
-        context = self.learnt.context
-        return context.revise(table, self._lemmas(table.text, *map(table.column, ("tag", "pos"))))
+        context, words = self.learnt.context, (table.text, *map(table.column, ("tag", "pos")))
+        lemmas = context.revise(table, self._lemmas(*words))
+        return self._listed(*words, lemmas) if self._listed else lemmas
 
     def annotate_words(self, table: Table) -> Annotation:
         columns = {"lemma": self._in_context(table)}
@@ -43,4 +48,11 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
         return [change_grid(self.learnt, detail.n_rows)]
 
     def explain_table(self, table: Table, n_rows: int) -> list[Grid]:
-        return [lemma_grid(self.learnt, table, self._in_context(table))]
+        grid = lemma_grid(self.learnt, table, self._in_context(table))
+        if self.glossary:
+            columns = table.text, table.column("tag"), table.column("pos")
+            words = zip(*(column.values(table.word_rows) for column in columns))
+            for row, (word, tag, pos) in zip(grid.rows, words):
+                if listed_lemma(self.glossary, word, tag, pos, ""):
+                    row[-1] = "the glossary gives it"
+        return [grid]

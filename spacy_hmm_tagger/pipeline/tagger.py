@@ -1,6 +1,7 @@
 """The tagger component, which holds any of the tagging models."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -17,8 +18,11 @@ from ..models.explaining.doubts import Doubt, sentence_doubts
 from ..models.explaining.viterbi import viterbi_grids
 from ..models.gold_tags import gold_tags, table_of_pairs
 from ..models.guide import guided_n_best, guided_pins, guided_probabilities
+from ..models.listed import ListedLabels, listed_lemma
 from ..models.tagging import Detail, Label, Pins, TagModel, TagTrainer
-from ..text.combinations import combinations
+from ..serialize import Saved
+from ..text.combinations import PerCombination, combinations
+from ..text.glossary import Glossary, unpack
 from ..text.multiword import first_words
 from ..text.sentences import Sentences
 from ..text.strings import Column, annotation_strings
@@ -51,6 +55,7 @@ class Tagger(WordAnnotator[TagModel]):
     learns_from = _WRITES
     has_probabilities = True
     writes = _WRITES
+    _lemma_glossary: Glossary | None = None
 
     def __init__(
         self,
@@ -98,17 +103,44 @@ class Tagger(WordAnnotator[TagModel]):
         return adapted
 
     def _labels_of(self, model: TagModel) -> tuple[str, ...]:
-        return tuple(sorted({tag for tag, _ in [*model.labels, SPACE_LABEL] if tag}))
+        labels = self._listed.labels if self._listed else model.labels
+        return tuple(sorted({tag for tag, _ in [*labels, SPACE_LABEL] if tag}))
 
     def _use(self, model: TagModel) -> None:
-        for tag, pos in model.labels:
+        listed = self.glossary and ListedLabels(self.glossary, model.labels)
+        labels = listed.labels if listed else model.labels
+        for tag, pos in labels:
             check_pos({tag: pos}, f"The model of '{self.name}'")
+        self._listed = listed
         super()._use(model)
         # Whitespace comes last, so that a label index of -1 means whitespace.
-        halves = zip(*model.labels, SPACE_LABEL)
+        halves = zip(*labels, SPACE_LABEL)
         self._outputs = [Column.of(half, annotation_strings()) for half in halves]
 
+    def add_lemmas(self, glossary: Glossary) -> None:
+        """Also give the lemmas of a glossary, for a pipeline that has no lemmatizer."""
+        with self.lock:
+            self._use_lemmas(glossary.after(self._lemma_glossary))
+
+    def _use_lemmas(self, glossary: Glossary | None) -> None:
+        self._lemma_glossary = glossary
+        if glossary:
+            self._lemmas = PerCombination(partial(listed_lemma, glossary))
+            self.reads = tuple(dict.fromkeys([*self.reads, "lemma"]))
+
+    def _fields(self) -> dict[str, Any]:
+        lemmas = self._lemma_glossary
+        return super()._fields() | ({"lemma_glossary": lemmas.fields()} if lemmas else {})
+
+    def _use_saved(self, saved: Saved) -> None:
+        super()._use_saved(saved)
+        self._use_lemmas(Glossary.restore(saved, "lemma_glossary"))
+
     def _pins(self, table: Table) -> Pins | None:
+        pins = self._existing_pins(table)
+        return self._listed.pins(table.sentences, pins) if self._listed else pins
+
+    def _existing_pins(self, table: Table) -> Pins | None:
         """Allow a word that has a tag, a part of speech or both only the labels that agree."""
         if self._overwrite or not any(map(table.has, _WRITES)):
             return None
@@ -127,9 +159,15 @@ class Tagger(WordAnnotator[TagModel]):
 
     def annotate_words(self, table: Table) -> Annotation:
         pins = guided_pins(self.learnt, table.sentences, self._pins(table))
-        return Annotation(self._columns(table, self.learnt.predict(table.sentences, pins)))
+        columns = self._columns(table, self.learnt.predict(table.sentences, pins))
+        if self._lemma_glossary:
+            lemmas = {"lemma": self._lemmas(table.text, *columns.values(), table.column("lemma"))}
+            columns |= lemmas if self._overwrite else keeping_existing(table, lemmas)
+        return Annotation(columns)
 
     def _columns(self, table: Table, word_labels: np.ndarray) -> dict[str, Column]:
+        if self._listed:
+            word_labels = self._listed.given(table.sentences, word_labels)
         labels = table.spread(word_labels, -1)
         columns = {name: output.take(labels) for name, output in zip(_WRITES, self._outputs)}
         return columns if self._overwrite else keeping_existing(table, columns)
@@ -137,17 +175,19 @@ class Tagger(WordAnnotator[TagModel]):
     def _read_one(self, text: Doc | Span | Sequence[str]) -> tuple[Table, np.ndarray]:
         """The table that the model sees, and the row of each token's first word."""
         tokens = self.read([_as_doc(text, self.vocab)])
-        return self.as_seen(tokens), first_words(tokens)[:-1]
+        return self.as_seen(tokens), first_words(self._unsplit(tokens))[:-1]
 
     def probabilities(self, doc: Doc | Span) -> np.ndarray:
         """Each token's distribution over `labels`, (len(doc), len(labels))."""
         with self.lock:
             model, (table, rows) = self.learnt, self._read_one(doc)
             by_label = guided_probabilities(model, table.sentences, self._pins(table))
-            tags = self.labels
+            tags, labels = self.labels, model.labels
+            if listed := self._listed:
+                by_label, labels = listed.pooled(table.sentences, by_label), listed.labels
         column_of = {tag: column for column, tag in enumerate(tags)}
         by_tag = np.zeros((len(by_label), len(tags)))
-        for label, (tag, _) in enumerate(model.labels):
+        for label, (tag, _) in enumerate(labels):
             if tag:
                 by_tag[:, column_of[tag]] += by_label[:, label]
             else:  # a model that gives no tag prefers none
@@ -179,17 +219,34 @@ class Tagger(WordAnnotator[TagModel]):
         model = self.learnt
         n_tags = len({tag for tag, _ in model.labels if tag})
         yield Grid("", note=f"It knows {n_tags:,} tags and {len(model.known_words()):,} words.")
+        if self.glossary:
+            yield Grid("", note=f"Its glossary lists {len(self.glossary.entries):,} words.")
         yield from model.explain(detail)
 
     def explain_table(self, table: Table, n_rows: int) -> Iterator[Grid]:
         model = self.learnt
         choice = choose(model, table.sentences, self._pins(table))
         yield alternatives_grid(model, choice)
-        yield reason_grid(model, choice)
+        reasons = reason_grid(model, choice)
+        if self.glossary:
+            for row, word in zip(reasons.rows, choice.words):
+                row[-1] = _with_glossary(self.glossary.find(word), str(row[-1]))
+        yield reasons
         yield from viterbi_grids(model.trellises(choice.sentences, choice.pins))
 
     def doubts(self, table: Table, limit: float) -> Iterator[Doubt]:
         return sentence_doubts(self.learnt, table, table.sentences, self._pins(table), limit)
+
+
+def _with_glossary(entry: str | None, reason: str) -> str:
+    """The reason for a word's label, given its entry in the glossary and the model's reason."""
+    readings = unpack(entry or "")
+    if not readings or not all(map(any, readings)):
+        return reason
+    listed = " or ".join(f"{tag} {pos}".strip() for tag, pos, _ in readings)
+    if len(readings) == 1 and readings[0].tag:
+        return f"the glossary gives {listed}"
+    return f"the glossary allows only {listed}; {reason}".removesuffix("; ")
 
 
 def _as_doc(text: Doc | Span | Sequence[str], vocab: Vocab) -> Doc:

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..bridge.reading import read_corpus
 from ..errors import check_flag
 from ..models.base import Learnt
-from ..text.multiword import WORDS, folded, split_words, words_table
+from ..serialize import Saved
+from ..text.glossary import Glossary
+from ..text.multiword import WORD_COLUMNS, WORDS, folded, split_words, words_table
+from ..text.strings import Column
 from ..text.table import Annotation, Table
 from .base import LearningComponent
 
@@ -22,6 +26,7 @@ class WordAnnotator(LearningComponent[Learnt]):
     """
 
     writes: Sequence[str]
+    glossary: Glossary | None = None
 
     def __init__(
         self, *arguments: Any, overwrite: bool = True, expanded: bool = False, **settings: Any
@@ -38,14 +43,41 @@ class WordAnnotator(LearningComponent[Learnt]):
         raise NotImplementedError
 
     def as_seen(self, table: Table) -> Table:
-        return words_table(table, ("space", *self.reads)) if self.expanded else table
+        return words_table(self._unsplit(table), ("space", *self.reads)) if self.expanded else table
+
+    def _unsplit(self, table: Table) -> Table:
+        """The table, in which a token that the glossary lists is one word."""
+        if not (self.glossary and table.has(WORDS)):
+            return table
+        (rows,) = table.column(WORDS).ids.nonzero()
+        is_kept = np.ones(len(table), bool)
+        is_kept[rows] = [self.glossary.find(token) is None for token in table.text.values(rows)]
+        columns = zip(WORD_COLUMNS, map(table.column, WORD_COLUMNS))
+        kept = {name: Column(strings, ids * is_kept) for name, (strings, ids) in columns}
+        return table.annotated(Annotation(kept))
 
     def read(self, docs: Sequence[Doc]) -> Table:
         return self._reader.read(docs, (*self.reads, WORDS) if self.expanded else self.reads)
 
     def annotate(self, table: Table) -> Annotation:
         annotation = self.annotate_words(self.as_seen(table))
-        return Annotation(folded(table, annotation.columns)) if self.expanded else annotation
+        if not self.expanded:
+            return annotation
+        return Annotation(folded(self._unsplit(table), annotation.columns))
+
+    def add_glossary(self, glossary: Glossary) -> None:
+        """Add to the component's glossary, which outlasts `fit` and `adapt`."""
+        with self.lock:
+            model = self.learnt
+            self.glossary = glossary.after(self.glossary)
+            self._use(model)
+
+    def _fields(self) -> dict[str, Any]:
+        return super()._fields() | ({"glossary": self.glossary.fields()} if self.glossary else {})
+
+    def _use_saved(self, saved: Saved) -> None:
+        self.glossary = Glossary.restore(saved, "glossary")
+        super()._use_saved(saved)
 
     def fill(self, table: Table) -> Annotation:
         """As `annotate`, but keep what the table has, whatever `overwrite` says."""
