@@ -1,8 +1,8 @@
-"""The bundled pipelines on the novels, with and without a glossary of 100,000 words.
+"""The bundled pipelines on a quarter of the novels, with and without a glossary of 100,000 words.
 
-The glossary is of the novels' own words, all but the 200 commonest, with the readings that
+The glossary is of the text's own words, all but the 200 commonest, with the readings that
 `en_full` gives them. One in ten gets another tag, and hyphenated words are listed whole. The
-novels have too few words, so pairs of them with a hyphen make up the number.
+text has too few words, so pairs of them with a hyphen make up the number.
 """
 
 import csv
@@ -108,12 +108,13 @@ def opened(path):
 
 def main(folder):
     use_one_core()
-    paragraphs, file = novel_paragraphs(), folder / "glossary.csv"
+    paragraphs, file = novel_paragraphs()[::4], folder / "glossary.csv"
     entries, n_occurring = make_entries(paragraphs)
     with file.open("w", encoding="utf-8", newline="") as stream:
         rows = ((word, *reading) for word, own in entries.items() for reading in sorted(own))
         csv.writer(stream).writerows([("word", "tag", "pos", "lemma"), *rows])
     print(f"{len(entries):,} words, of which {n_occurring:,} occur in the text.")
+    gc.freeze()  # or every search for cycles would go through the entries
     speeds, loads = [], []
     for name in "en", "en_full":
         nlp = load(name)
@@ -133,6 +134,7 @@ def main(folder):
             plain, listed = load(name), load(name)
             add_glossary(listed, file)
             plain("Warm."), listed("Warm.")
+            gc.collect()
             times = one_pass([make(plain), make(listed)], texts)
             n_words = sum(len(text.split()) for text in texts)
             rates = [rate(n_words, time) for time in times]

@@ -20,13 +20,17 @@ def command(
     corpus: Annotated[
         str | None, Option(metavar="PATH", help=f"The corrections. {CORPUS_HELP}")
     ] = None,
+    lexicon: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A glossary: CSV or TSV with word, and tag, pos or lemma."),
+    ] = None,
     dev: Annotated[
         str | None, Option(metavar="PATH", help="A corpus to score on, before and after.")
     ] = None,
     *,
     reading: Reading,
 ) -> None:
-    """Teach a pipeline some corrections, and keep what it knows.
+    """Teach a pipeline some corrections or a glossary, and keep what it knows.
 
     The corrections may be partial: one layer, or a few words of a sentence.
 
@@ -36,7 +40,7 @@ def command(
     """
     from ..workflows.training.adapt import adapt
 
-    done = adapt(model, output, corpus=corpus, dev=dev, note=tell, **reading)
+    done = adapt(model, output, corpus=corpus, lexicon=lexicon, dev=dev, note=tell, **reading)
     print(f"Saved to {output}. Changed: {', '.join(done.changed)}.")
     for name, reason in done.unchanged.items():
         print(f"Not changed: {name}. {reason}")

@@ -14,6 +14,7 @@ from ...registry.rows import TASK_OF
 from ...tasks import Layer
 from ...text.layers import annotated_docs, covered, has_examples, span_layer
 from ...text.table import Table
+from ..glossary import add_glossary
 from ..gold import not_annotated, read_gold
 from ..ready_made import is_pipeline, open_pipeline, pipeline_folder
 from .components import Note, sentence_scores
@@ -43,23 +44,28 @@ def adapt(
     output: str | Path,
     *,
     corpus: str | Path | None = None,
+    lexicon: str | Path | None = None,
     dev: str | Path | None = None,
     note: Note = lambda _: None,
     **reading: Any,
 ) -> Adaptation:
     """Adapt a pipeline and save it to the folder `output`, as the `adapt` command does."""
-    if corpus is None:
-        raise InputError("There is nothing to adapt to. Give --corpus.")
+    if corpus is None and lexicon is None:
+        raise InputError("There is nothing to adapt to. Give --corpus, --lexicon or both.")
     _check_output(Path(output), model)
     nlp, reading = open_pipeline(model), {"exact_words": True, **reading}
-    table = read_gold(corpus, nlp, reading)
-    if not annotated_docs(table, sentences=True).any() and not any(table.cats):
-        raise not_annotated(corpus, "adapt to")
+    table = None if corpus is None else _read_corrections(corpus, nlp, reading)
     held = None if dev is None else read_gold(dev, nlp, reading)
     before = {} if held is None else _scores(nlp, held, note)
     if dev is not None and not before:
         raise InputError(f"{dev} has nothing to score {model} on. Give another --dev.")
-    unchanged = adapt_components(nlp, table, note)
+    if table is None:
+        unchanged = dict.fromkeys(nlp.component_names, "It takes no glossary.")
+    else:
+        unchanged = adapt_components(nlp, table, note)
+    if lexicon is not None:  # after the corpus, which may bring the glossary's tags
+        for name in add_glossary(nlp, lexicon, encoding=reading.get("encoding") or "utf-8"):
+            unchanged.pop(name, None)
     changed = [name for name in nlp.component_names if name not in unchanged]
     if not changed:
         reasons = "".join(f"\n  {name}: {reason}" for name, reason in unchanged.items())
@@ -68,6 +74,13 @@ def adapt(
     save_pipeline(nlp, Path(output))
     after = {} if held is None else _scores(nlp, held, lambda _: None)
     return Adaptation(nlp, changed, unchanged, before, after)
+
+
+def _read_corrections(corpus: str | Path, nlp: Language, reading: dict[str, Any]) -> Table:
+    table = read_gold(corpus, nlp, reading)
+    if not annotated_docs(table, sentences=True).any() and not any(table.cats):
+        raise not_annotated(corpus, "adapt to")
+    return table
 
 
 def adapt_components(nlp: Language, corpus: Table, note: Note = lambda _: None) -> dict[str, str]:
