@@ -1,5 +1,6 @@
 """What a glossary means to a tagger with certain labels, and to a lemmatizer."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import count
 
@@ -84,17 +85,27 @@ class ListedLabels:
         return pooled
 
 
-def listed_lemma(glossary: Glossary, word: str, tag: str, pos: str, proposed: str) -> str:
-    """The lemma of the readings that suit a word's tags best, or `proposed` if none gives one.
+def listed_lemmas(glossary: Glossary, word: str, tag: str, pos: str) -> list[str]:
+    """The lemmas of those readings of a word that suit its tags best. The tags may be empty."""
+    best, lemmas = 0, []
+    for own_tag, own_pos, lemma in unpack(glossary.find(word) or ""):
+        has_tags, has_pos = bool(tag and own_tag), bool(pos and own_pos)
+        if lemma and not (has_tags and tag != own_tag) and not (has_pos and pos != own_pos):
+            if (fit := 2 * has_tags + has_pos) > best:
+                best, lemmas = fit, []
+            if fit == best:
+                lemmas.append(lemma)
+    return lemmas
 
-    Where several suit equally, `proposed` wins if it is among them, and otherwise the first.
-    """
-    if not (entry := glossary.find(word)):
-        return proposed
-    best, lemma = (-1, False), proposed
-    for reading in unpack(entry):
-        if reading.lemma and reading.suits(tag, pos):
-            fit = 2 * bool(tag and reading.tag) + bool(pos and reading.pos)
-            if (rank := (fit, reading.lemma == proposed)) > best:
-                best, lemma = rank, reading.lemma
-    return lemma
+
+def listed_lemma(glossary: Glossary, word: str, tag: str, pos: str, proposed: str) -> str:
+    """The first of `listed_lemmas`, unless `proposed` is one of them or there are none."""
+    lemmas = listed_lemmas(glossary, word, tag, pos)
+    return lemmas[0] if lemmas and proposed not in lemmas else proposed
+
+
+def lemma_with(glossary: Glossary, guess: Callable[..., str], word: str, tag: str, pos: str) -> str:
+    """As `listed_lemma`, but a model is asked for a proposal only where that matters."""
+    lemmas = listed_lemmas(glossary, word, tag, pos)
+    proposed = lemmas[0] if len(lemmas) == 1 else guess(word, tag, pos)
+    return lemmas[0] if lemmas and proposed not in lemmas else proposed

@@ -7,7 +7,7 @@ from ..models.explaining.lemmas import change_grid, lemma_grid
 from ..models.lemmas.adapting import adapt_lemmas
 from ..models.lemmas.gold import CORRECTED, gold_lemmas
 from ..models.lemmas.lookup import LemmaLookup, LemmaTable
-from ..models.listed import listed_lemma
+from ..models.listed import lemma_with, listed_lemma, listed_lemmas
 from ..models.tagging import Detail
 from ..text.combinations import PerCombination
 from ..text.strings import Column
@@ -32,13 +32,19 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
 
     def _use(self, model: LemmaTable) -> None:
         super()._use(model)
-        self._lemmas = PerCombination(model.lemma)
-        self._listed = self.glossary and PerCombination(partial(listed_lemma, self.glossary))
+        listed = self.glossary and partial(lemma_with, self.glossary, model.lemma)
+        self._lemmas = PerCombination(listed or model.lemma)
 
     def _in_context(self, table: Table) -> Column:
         context, words = self.learnt.context, (table.text, *map(table.column, ("tag", "pos")))
-        lemmas = context.revise(table, self._lemmas(*words))
-        return self._listed(*words, lemmas) if self._listed else lemmas
+        alone = self._lemmas(*words)
+        lemmas = context.revise(table, alone)
+        if self.glossary and len(rows := (lemmas.ids != alone.ids).nonzero()[0]):
+            revised = (column.values(rows) for column in (*words, lemmas))
+            lemmas.ids[rows] = lemmas.strings.number(
+                map(partial(listed_lemma, self.glossary), *revised)
+            )
+        return lemmas
 
     def annotate_words(self, table: Table) -> Annotation:
         columns = {"lemma": self._in_context(table)}
@@ -53,6 +59,6 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
             columns = table.text, table.column("tag"), table.column("pos")
             words = zip(*(column.values(table.word_rows) for column in columns))
             for row, (word, tag, pos) in zip(grid.rows, words):
-                if listed_lemma(self.glossary, word, tag, pos, ""):
+                if listed_lemmas(self.glossary, word, tag, pos):
                     row[-1] = "the glossary gives it"
         return [grid]

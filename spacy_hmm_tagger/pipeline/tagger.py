@@ -244,7 +244,7 @@ def _with_glossary(entry: str | None, reason: str) -> str:
     if not readings or not all(map(any, readings)):
         return reason
     listed = " or ".join(f"{tag} {pos}".strip() for tag, pos, _ in readings)
-    if len(readings) == 1 and readings[0].tag:
+    if len(readings) == 1 and readings[0][0]:
         return f"the glossary gives {listed}"
     return f"the glossary allows only {listed}; {reason}".removesuffix("; ")
 

@@ -15,19 +15,15 @@ class Reading(NamedTuple):
     pos: str
     lemma: str
 
-    def suits(self, tag: str, pos: str) -> bool:
-        """Whether nothing in it contradicts a word's tags, which may be empty too."""
-        return (not tag or self.tag in ("", tag)) and (not pos or self.pos in ("", pos))
-
 
 def pack(readings: Iterable[Reading]) -> str:
     """A word's *entry*: its distinct readings as one string, which loads far faster than tuples."""
     return "\n".join(dict.fromkeys(map("\t".join, readings)))
 
 
-def unpack(entry: str) -> list[Reading]:
-    """The reverse of `pack`."""
-    return [Reading(*f"{row}\t\t".split("\t")[:3]) for row in entry.split("\n") if row]
+def unpack(entry: str) -> list[list[str]]:
+    """The fields of each reading that `pack` joined."""
+    return [f"{row}\t\t".split("\t")[:3] for row in entry.split("\n") if row]
 
 
 class Glossary:
