@@ -7,6 +7,7 @@ import pytest
 from spacy_hmm_tagger.corpora import read_docs, write_docs
 from spacy_hmm_tagger.corpora.formats.penn import MAX_DEPTH
 from spacy_hmm_tagger.errors import InputError
+from spacy_hmm_tagger.registry.readers import make_corpus
 
 
 def sentences(docs):
@@ -82,7 +83,7 @@ def test_lists_of_tags(read):
 
 
 def test_numbered_tags_need_their_names(read):
-    text = jsonl({"tokens": ["Bo", ",", "Al"], "pos_tags": [2, 1, 2], "labels": [1, 0, -100]})
+    text = jsonl({"tokens": ["Bo", ",", "Al"], "pos_tags": [2, 1, 2], "labels": [1.0, 0, -100]})
     [doc] = read("a.jsonl", text, tag_names=["pos_tags=),,,NNP", "labels=O, B-PER"])
     assert values([doc], "tag_") == ["NNP", ",", "NNP"]
     assert values([doc], "ent_iob_") == ["B", "O", ""] and not doc.cats
@@ -90,6 +91,8 @@ def test_numbered_tags_need_their_names(read):
         read("a.jsonl", text)
     with pytest.raises(InputError, match="holds 2, and has only 2 names"):
         read("a.jsonl", text, tag_names="pos_tags=A,B")
+    with pytest.raises(InputError, match="'n/a' among its numbers"):
+        read("a.jsonl", text.replace("[2, 1,", '[2, "n/a",'), tag_names="pos_tags=A,B,C")
     with pytest.raises(InputError, match="cannot read the names"):
         read("a.jsonl", text, tag_names="O,B-PER")
     assert sentences(read("a.jsonl", text, prefer_text=True)) == [["Bo", ",", "Al"]]
@@ -118,6 +121,12 @@ def test_other_rows_stay_raw_text(read, fields):
     [doc] = read("a.jsonl", jsonl({"text": "Owls hunt.", **fields}))
     assert (doc.text, doc.cats) == ("Owls hunt.", {"birds": 1.0})
     assert not doc.has_annotation("ENT_IOB")
+
+
+def test_the_reader_of_configs_takes_tag_names(save, nlp):
+    path = save("a.jsonl", jsonl({"tokens": ["Bo"], "ner_tags": [1]}))
+    [example] = make_corpus(path, tag_names={"ner_tags": ["O", "B-PER"]})(nlp)
+    assert ents([example.reference]) == [("Bo", "PER")]
 
 
 # Offsets
@@ -203,6 +212,9 @@ def test_spans_that_cannot_be_entities_are_reported(read, caplog):
     assert caplog.text.count("left out") == 2
     with pytest.raises(InputError, match=r"line 1: .*not within its text"):
         read("a.jsonl", jsonl({"text": "Bath", "label": [[0, 9, "LOC"]]}))
+    rows = [{"text": "Bath", "entities": [[0, end, "LOC"]]} for end in (4, "4")]
+    with pytest.raises(InputError, match="line 2: each span in 'entities'"):
+        read("a.jsonl", jsonl(*rows))
 
 
 @pytest.mark.parametrize("end", ["", ",]", '{"text": "b"}]', "][]", ", 1]"])
@@ -260,6 +272,10 @@ def test_sketch_engine(read):
     assert [doc.text for doc in docs] == ["< R&D! <s>", "<b> New York"]
     assert sentences(docs) == [["<", "R&D", "!", "<s>"], ["<b>", "New York"]]
     assert values(docs, "lemma_") == values(docs, "text")
+
+
+def test_a_header_is_no_word(read):
+    assert sentences(read("a.vrt", "token\ttag\tlemma\nGo\tVV\tgo\n")) == [["Go"]]
 
 
 def test_lemmas_are_not_taken_for_tags(read):

@@ -7,7 +7,7 @@ from ..files import error_at, split_lines
 from ..labels import SPAN_LABEL, as_iob
 from .misc_column import CHUNK, ENTITY, escape_label
 
-HEADER = re.compile(r"(?im)^[ \t]*# *global\.columns *=(.*)")
+HEADER = re.compile(r"(?im)^[^\S\n]*#[^\S\n]*global\.columns[^\S\n]*=(.*)")
 
 _USUAL = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _ALIASES = {"WORD": "FORM", "TOKEN": "FORM", "UPOSTAG": "UPOS", "XPOSTAG": "XPOS", "POS": "XPOS"}

@@ -55,9 +55,8 @@ class _Rows:
         self._options, self._file = options, file
         self._lists = TokenLists(sample, options, file)
         # Only among rows with spans does an empty list say that a text has no entities.
-        self._has_spans = not options.prefer_text and any(
-            span_fields(flatten_task(fields)) for fields in sample
-        )
+        rows = () if options.prefer_text else map(flatten_task, sample)
+        self._span_names = {name for fields in rows for name in span_fields(fields)}
 
     def read(self, fields: dict[str, Any], line: int) -> Labelled:
         read = self._own if _is_doc(fields) else self._foreign
@@ -79,8 +78,8 @@ class _Rows:
 
     def _foreign(self, fields: dict[str, Any], line: int) -> tuple[str, Row, dict[str, Cats]]:
         options, text_column = self._options, self._text_column(fields)
-        if (task := flatten_task(fields)) is not fields:
-            text_column = text_column or self._text_column(fields["data"], or_only=True)
+        if not text_column and (task := flatten_task(fields)) is not fields:
+            text_column = self._text_column(fields["data"], or_only=True)
             fields = task
         spans = span_fields(fields)
         if not text_column and not options.text_column and isinstance(fields.get("data"), str):
@@ -89,12 +88,19 @@ class _Rows:
         if not keeps_text and (gold := self._lists.gold(fields, line, bool(text_column))):
             cells = self._labels(fields, list(self._lists.annotation_fields(fields)), line)
             return " ".join(gold.words), Row(fields, {}, gold), cells
-        text, cells = self._text(fields, text_column, line), self._labels(fields, list(spans), line)
+        text, cells = (
+            self._text(fields, text_column, line),
+            self._labels(fields, [*spans, *self._span_names], line),
+        )
         if is_refused(fields):
             return text, Row(fields, {}), {column: {} for column in cells}
-        self._has_spans |= bool(spans) and not options.prefer_text
-        marks = marks_of(fields, spans) if self._has_spans and text else None
-        return text, Row(fields, {}, marks), cells
+        if options.prefer_text or not (text and (spans or self._span_names)):
+            return text, Row(fields, {}), cells
+        self._span_names.update(spans)
+        if wrong := [name for name in self._span_names.difference(spans) if fields.get(name)]:
+            message = f"each span in {min(wrong)!r} needs a label, and whole numbers as offsets."
+            raise error_at(self._file, line, message)
+        return text, Row(fields, {}, marks_of(fields, spans, self._span_names)), cells
 
     def _text_column(self, fields: dict[str, Any], or_only: bool = False) -> str | None:
         """The field that holds the text. or_only: failing a usual name, the only string."""
@@ -115,7 +121,9 @@ class _Rows:
                 f"{'check its spelling' if given else naming}.",
             )
         if not isinstance(text := fields.get(text_column), str | None):
-            kind = {list: "a list", dict: "an object"}.get(type(text)) or str(text)[:60]
+            kind = {"list": "a list", "dict": "an object"}.get(type(text).__name__) or str(text)[
+                :60
+            ]
             message = f"the field {text_column!r} holds {kind}. A text must be a string, in quotes."
             raise error_at(self._file, line, message)
         return text or ""

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, compress, islice
 from typing import Any
 
 from ...text.tagsets import SPACY_POS
 from ..files import error_at
-from ..labels import as_iob, has_known_tags
+from ..labels import UNSET, as_iob, has_known_tags
 from ..options import Options
 from ..pieces import Gold, Record
 from .rows import TEXT_NAMES, fold
@@ -26,13 +27,18 @@ _ROLE_BY_NAME = {
 _SENTENCE_NAME = re.compile(r"sent(ence)?[ _-]?(#|id|idx|index|no\.?|nr|num|number)?")
 _DOCUMENT_NAME = re.compile(r"doc(ument)?[ _-]?(#|id)")
 _SENTENCE_NUMBER = re.compile(r"(?i)\s*(sentence:? *)?[0-9]+(\.0)?\s*")
-_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_NUMBER = re.compile(r"(-?[0-9]{1,9})(\.0)?")
 _SAMPLE_ROWS = 5000
 
 
+@lru_cache(4096)
 def _role(name: str) -> str:
     name = fold(name)
     return next((role for role, names in _ROLE_BY_NAME.items() if names.fullmatch(name)), "")
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return 2 * sum(1 for cell in cells if _NUMBER.fullmatch(cell)) > sum(map(bool, cells))
 
 
 class _Columns:
@@ -57,7 +63,7 @@ class _Columns:
                 self.by_role.setdefault("pos", self.by_role.pop("tag"))  # spaCy's pos and tag
             if role and role not in self.by_role:
                 self.by_role[role] = name
-                if role not in ("word", "lemma") and cells and all(map(_NUMBER.fullmatch, cells)):
+                if role not in ("word", "lemma") and _are_numbers(sample[name]):
                     self._numbered.add(name)
         tags = self.by_role.get("tag", "")
         self.capitals = has_known_tags(set(self._tags.get(tags) or sample.get(tags, ())))
@@ -68,13 +74,18 @@ class _Columns:
         if role == "word":
             return value.strip() or value
         value = value.strip()
-        if (name in self._tags or name in self._numbered) and _NUMBER.fullmatch(value):
-            value = self._tag(name, int(value), line)
+        if name in self._numbered and value not in UNSET:
+            value = self._tag(name, value, line)
         return as_iob(value) if role in ("chunks", "ents") else value
 
-    def _tag(self, name: str, number: int, line: int) -> str:
+    def _tag(self, name: str, value: str, line: int) -> str:
         tags = self._tags.get(name, ())
-        if number < 0 or not (tags or self._needs_names):  # -1 and -100 stand for no tag
+        if not (tags or self._needs_names):
+            return ""
+        if not (found := _NUMBER.fullmatch(value)):
+            message = f"{name!r} holds {value[:40]!r} among its numbers. Write -1 for no tag."
+            raise error_at(self._file, line, message)
+        if (number := int(found[1])) < 0:  # -1 and -100 stand for no tag
             return ""
         if number < len(tags):
             return tags[number]
@@ -110,6 +121,9 @@ def cut_word_rows(
         [i for i, name in enumerate(names) if pattern.fullmatch(fold(name))]
         for pattern in (_SENTENCE_NAME, _DOCUMENT_NAME)
     )
+
+    if first and not first[0][1][sentence[0]].strip():
+        raise error_at(file, first[0][0], f"{names[sentence[0]]!r} is empty. Number each sentence.")
 
     def words() -> Iterator[Word | Bound]:
         above = dict.fromkeys(document + sentence, "")

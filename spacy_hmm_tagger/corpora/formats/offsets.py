@@ -2,7 +2,7 @@
 
 import logging
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -43,7 +43,7 @@ def flatten_task(fields: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(data, dict) or not isinstance(answers, list):
         return fields
     done = [x for x in _objects(answers) if not (x.get("was_cancelled") or x.get("skipped"))]
-    answer = max(reversed(done), key=lambda x: bool(x.get("ground_truth")), default={})
+    answer: Any = max(reversed(done), key=lambda x: bool(x.get("ground_truth")), default={})
     results: dict[str, list[Any]] = {}
     for result in _objects(answer.get("result")):
         if isinstance(value := result.get("value"), dict):
@@ -51,7 +51,7 @@ def flatten_task(fields: dict[str, Any]) -> dict[str, Any]:
             if isinstance(found, list):
                 results.setdefault(str(result.get("from_name", "label")), []).extend(found)
     # Spans among the data were there before anyone looked.
-    data = {name: value for name, value in data.items() if not _marks(name, value)}
+    data = {name: value for name, value in data.items() if value != [] and not _marks(name, value)}
     return data | fields | results | ({"annotation_id": answer.get("id", 0)} if done else {})
 
 
@@ -91,13 +91,13 @@ def is_refused(fields: dict[str, Any]) -> bool:
     return is_task and fields.get("answer") in ("reject", "ignore")
 
 
-def marks_of(fields: dict[str, Any], spans: dict[str, list[Mark]]) -> Marks | None:
-    """What a row says, in a file that has spans; None if nobody has annotated it."""
+def marks_of(
+    fields: dict[str, Any], spans: dict[str, list[Mark]], names: Collection[str]
+) -> Marks | None:
+    """What a row says; None if nobody has annotated it. names: the file's fields of spans."""
     # Prodigy and Label Studio leave the field out where nothing was marked.
     is_answered = fields.get("answer") == "accept" or fields.get("annotation_id") not in (None, "")
-    is_empty = "data" not in fields or isinstance(fields["data"], str)
-    is_empty = is_empty and any(fields.get(name) == [] for name in _SPAN_FIELDS)
-    if not (spans or is_answered or is_empty):
+    if not (spans or is_answered or any(fields.get(name) == [] for name in names)):
         return None
     is_doccano = any(
         "start_offset" in item or (isinstance(item, list) and name != "entities")
@@ -140,9 +140,8 @@ def parse(
             gold.ents.append((first, stop, mark.label))
             is_taken[first:stop] = b"\1" * (stop - first)
             continue
-        place = f"line {record.line}" + f", row {record.data.number}" * (
-            record.line < record.data.number
-        )
+        row = record.data.number  # an array may be all on one line
+        place = f"line {record.line}" + (f", row {row}" if row > record.line else "")
         shown = text[mark.start : min(mark.end, mark.start + 60)]
         faults.append(f"{place}: {shown!r} ({mark.label}, {mark.start}-{mark.end}) {fault}")
     gold.ents.sort()

@@ -2,13 +2,14 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
-from statistics import mode
 
 from ...errors import InputError
 from ..files import Source, error_at
 from ..options import Options
 from ..pieces import Record
+from .iob import find_header
 from .word_columns import Bound, Word, cut_words, given_roles
 
 MARKUP = re.compile(r"<(/?)([^\W\d][\w:.-]*)(?: [^\t]*|/)?>|<[!?][^\t]*>")
@@ -31,9 +32,9 @@ def cut(source: Source, options: Options) -> Iterator[Record]:
     # A word may hold a space, so spaces part columns only where all lines agree.
     is_spaced = len({len(line.split()) for line in lines}) == 1 and "\t" not in "".join(lines)
     separator = None if is_spaced else "\t"
-    rows = [line.split(separator) for line in lines]
+    rows = [line.split(separator) for line in lines[bool(find_header(lines)) :]]
     roles = given_roles(options.columns or ("word", "tag", "lemma"))
-    width = mode(map(len, rows)) if rows else len(roles)
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else len(roles)
     if len(options.columns) > width:
         raise InputError(f"`columns` names {len(roles)} columns, but {source.name} has {width}.")
     roles, rows = [*roles, *"_" * width][:width], [row for row in rows if len(row) == width]
@@ -78,6 +79,8 @@ def _words(
             elif name in _BOUNDS:
                 in_sentence = name in _SENTENCES and not markup[1]
                 yield Bound.SENTENCE if markup[1] else _BOUNDS[name]
+        elif number == 1 and find_header([line]):
+            continue
         elif line:
             cells = [cell.strip(" ") for cell in line.split(separator)]
             if len(cells) != len(roles):
