@@ -224,3 +224,16 @@ def test_evaluate_agrees_with_the_official_scorer(data, tmp_path, monkeypatch, c
     validate = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", out]
     done = subprocess.run(validate, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_token_that_is_expanded_wrongly_costs_precision(tmp_path):
+    def sentence(*rows):
+        return "".join(f"{number}\t{form}\t_\tX" + "\t_" * 6 + "\n" for number, form in rows) + "\n"
+
+    split = sentence(("1-2", "zum"), (1, "zu"), (2, "dem"), (3, "Hafen"))
+    (tmp_path / "train.conllu").write_text(split * 5)
+    (tmp_path / "test.conllu").write_text(split + sentence((1, "zum"), (2, "Hafen")))
+    nlp = spacy.blank("de")
+    nlp.add_pipe("multiword_expander").fit(read_docs(tmp_path / "train.conllu", nlp))
+    scores = evaluate(nlp, tmp_path / "test.conllu").scores
+    assert scores["words_acc"] == pytest.approx(2 / 3)  # F of one right in two said

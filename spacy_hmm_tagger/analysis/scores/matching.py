@@ -8,7 +8,7 @@ import numpy as np
 
 from ...tasks import MORPHOLOGY, Layer
 from ...text.layers import covered, layer_spans
-from ...text.multiword import WRITTEN, later_words
+from ...text.multiword import WORDS, WRITTEN, later_words
 from ...text.strings import Column, annotation_strings
 from ...text.table import Table
 from ...text.tagsets import SPACY_POS
@@ -94,6 +94,8 @@ class Alignment:
         words = np.append(np.arange(len(wanted)), self._nearest[is_stray])
         ids = np.hstack([[wanted, paired], [np.full(is_stray.sum(), NONE), said[is_stray]]])
         has_gold = wanted[words] != NONE  # nothing is wrong where the corpus gives no answer
+        if layer.key == WORDS:  # but there, no answer means a token of one word
+            has_gold = (ids != NONE).any(axis=0)
         found = self._located(layer, labels, ids[:, has_gold], words[has_gold], words[has_gold] + 1)
         found.has_gold_words = self.token_scores()["f"] == 1
         return found
