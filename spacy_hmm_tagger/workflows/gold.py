@@ -42,6 +42,6 @@ def not_annotated(corpus: str | Path, purpose: str) -> InputError:
     """The error for a corpus that has only text."""
     return InputError(
         f"{corpus} has no tags, lemmas, chunks, entities or labels to {purpose}. "
-        "If it was read as raw text, give its --format (conllu, tagged, pairs or iob) or its "
+        "If it was read as raw text, give its --format, such as tagged, iob or vertical, or its "
         "--label-column."
     )

@@ -352,3 +352,10 @@ def test_a_layout_without_its_extension_must_be_named(read, caplog, format, text
 def test_a_format_that_is_only_read_is_not_written(tmp_path):
     with pytest.raises(InputError, match="only read"):
         write_docs([], tmp_path / "a.vrt")
+
+
+@pytest.mark.parametrize("row", ["{},{},{}\n", "{};{};{}\n", '"{}"\t"{}"\t"{}"\n'])
+def test_a_vertical_file_that_a_spreadsheet_saved_is_refused(read, row):
+    text = row.format("Owls", "NNS", "owl") + row.format("hunt", "VBP", "hunt")
+    with pytest.raises(InputError, match="as a spreadsheet"):
+        read("a.vrt", text)

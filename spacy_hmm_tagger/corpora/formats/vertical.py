@@ -24,11 +24,13 @@ _CLOSERS = _STOPS | {"''", ")"}
 _ENTITY = re.compile(r"&(lt|gt|amp|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
 _NO_LEMMAS = frozenset({"<unknown>", "@card@", "@ord@", "[number]", "[url]"})
 _LEMPOS_ENDING = re.compile(r"(?<=.)-[a-z]\Z")
+_AS_CSV = re.compile(r'[^\t]+[,;][^\t]+|".+"\t".*"')
 _SAMPLE_SIZE = 1 << 16
 
 
 def cut(source: Source, options: Options) -> Iterator[Record]:
     lines = [x for line in source.head(_SAMPLE_SIZE) if (x := _trim(line)) and not _markup(x)]
+    _check_not_csv(lines, source.name)
     # A word may hold a space, so spaces part columns only where all lines agree.
     is_spaced = len({len(line.split()) for line in lines}) == 1 and "\t" not in "".join(lines)
     separator = None if is_spaced else "\t"
@@ -52,6 +54,14 @@ def _trim(line: str) -> str:
 
 def _markup(line: str) -> re.Match[str] | None:
     return MARKUP.fullmatch(line.lstrip("\t"))
+
+
+def _check_not_csv(lines: list[str], file: str) -> None:
+    if 2 * sum(bool(_AS_CSV.fullmatch(line)) for line in lines) > len(lines):
+        raise InputError(
+            f"{file} has commas, semicolons or quotation marks around its cells, as a spreadsheet "
+            "writes them. Save it with tabs between the columns, and no quotation marks."
+        )
 
 
 def _check_order(rows: list[list[str]], file: str) -> None:
