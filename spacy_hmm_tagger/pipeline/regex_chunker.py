@@ -68,10 +68,11 @@ class RegexChunker(TableComponent):
             head = "first" if grammar == "adjective_after" else "last"
         self.cfg = {"spans_key": spans_key}
         self._output = ChunkOutput(vocab, spans_key, noun_chunks, head or head_side(vocab.lang))
+        self._as_written: Grammar
         self._use(BUILTIN.get(self._builtin, grammar))
         self._taggers, self._is_checked = taggers, bool(self._builtin)
         self._fit_to_taggers()
-        if not self._is_checked and self.grammar.spelt_tags <= {*UPOS, *PENN}:
+        if not self._is_checked and self._as_written.spelt_tags <= {*UPOS, *PENN}:
             self.grammar = fit(self._as_written, PENN).grammar  # for Docs tagged elsewhere
 
     def _use(self, text: str) -> None:
@@ -150,7 +151,7 @@ class RegexChunker(TableComponent):
         remedy = f'. For a grammar written for token.{other.lower()}_, set attr="{other}"'
         self._require(table, self.needs, remedy)
         if "pos" in self.grammar.needs and "pos" not in self.needs and table.lacks("pos"):
-            table = table.annotated(Annotation({"pos": _pos_by_penn_tags(table)}))
+            table = table.annotated(Annotation({"pos": _pos_by_tags(table)}))
         return self.grammar.find(table.phrase_sentences(self.grammar.needs))
 
     def annotate(self, table: Table) -> Annotation:
@@ -194,8 +195,9 @@ def taggers_of(nlp: Language) -> list[Any]:
     ]
 
 
-def _pos_by_penn_tags(table: Table) -> Column:
-    """The parts of speech, with those that are missing taken from Penn tags."""
+def _pos_by_tags(table: Table) -> Column:
+    """The parts of speech, with those that are missing taken from Penn or universal tags."""
     own, (tags, ids) = table.column("pos"), table.column("tag")
-    implied = Column.of((PENN.get(tag, "") for tag in tags), annotation_strings()).take(ids)
+    values = (tag if tag in UPOS else PENN.get(tag, "") for tag in tags)
+    implied = Column.of(values, annotation_strings()).take(ids)
     return overlaid(implied, own, own.ids != 0)

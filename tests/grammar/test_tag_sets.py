@@ -69,6 +69,9 @@ def test_a_detailed_tag_that_is_spelt_like_a_universal_one_stays_detailed():
     tags = "ART ADJA NOUN VVFIN APPR CARD NOUNS".split()
     assert chunks(trained("X: {<NOUN|ART>}", tags)) == ["The", "ferry"]
     assert chunks(trained("X: {<ADP><CARD>}", tags)) == ["at two"]
+    nlp = spacy.blank("de")
+    nlp.add_pipe("regex_chunker", config={"grammar": "X: {<ADV><NN>}"})
+    assert chunks(nlp, Doc(nlp.vocab, ["nur", "Regen"], tags=["ADV", "NN"])) == ["nur Regen"]
 
 
 def test_a_tag_that_a_small_corpus_lacked_is_named_only_if_a_rule_needs_it():

@@ -83,3 +83,19 @@ def toy_pipeline():
 @pytest.fixture(scope="module")
 def site(start):
     return start(en=load("en"), toy=toy_pipeline(), blank=spacy.blank("xx"))
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a site's page: visit(site) -> Page. An error in one of its scripts fails the test."""
+
+    def visit(site):
+        page.goto(site.url)
+        page.wait_for_selector("#sheet[aria-busy=false]")
+        return page
+
+    errors = []
+    with browser.new_page() as page:
+        page.on("pageerror", lambda error: errors.append(error))
+        yield visit
+    assert not errors

@@ -97,25 +97,25 @@ def tagging_all(tag):
     return nlp
 
 
-def test_it_waits_for_a_server_that_stops_and_follows_one_that_starts(page, start):
+def test_it_waits_for_a_server_that_stops_and_follows_one_that_starts(visit, start):
     def expect(tag):
-        other.wait_for_selector(
+        page.wait_for_selector(
             f"#sheet:not(.stale) .tag:text-is('{tag}'), .tag > :text-is('{tag}')"
         )
-        assert texts(other, "#waiting, #error") == []
+        assert texts(page, "#waiting, #error") == []
 
-    first, other = start(one=tagging_all("OLD")), page.context.new_page()
-    other.goto(first.url)
+    first = start(one=tagging_all("OLD"))
+    page = visit(first)
     expect("OLD")
     first.stop()
-    other.wait_for_selector("#sheet.stale")
-    assert "Waiting" in other.inner_text("#waiting") and "`" not in other.inner_text("#waiting")
+    page.wait_for_selector("#sheet.stale")
+    assert "Waiting" in page.inner_text("#waiting") and "`" not in page.inner_text("#waiting")
     second = start(first.port, one=tagging_all("NEW"))
     expect("NEW")
     second.stop()
     start(first.port, two=tagging_all("OTHER"))
     expect("OTHER")
-    assert other.input_value("#first") == "two"
+    assert page.input_value("#first") == "two"
 
 
 may_go_on = Event()
@@ -128,33 +128,31 @@ def pause(doc):
     return doc
 
 
-def test_it_waits_for_a_server_that_pauses(page, start):
-    nlp, other = spacy.blank("en"), page.context.new_page()
+def test_it_waits_for_a_server_that_pauses(visit, start):
+    nlp = spacy.blank("en")
     nlp.add_pipe("web_test_pause")
-    other.goto(start(slow=nlp).url)
-    settle(other)
-    other.fill("#text", "Wait")
-    other.wait_for_selector("#sheet.stale")
-    assert "Waiting" in other.inner_text("#waiting")
+    page = visit(start(slow=nlp))
+    page.fill("#text", "Wait")
+    page.wait_for_selector("#sheet.stale")
+    assert "Waiting" in page.inner_text("#waiting")
     may_go_on.set()
-    settle(other)
-    assert texts(other, "#waiting, .form") == ["Wait"]
+    settle(page)
+    assert texts(page, "#waiting, .form") == ["Wait"]
 
 
-def test_an_installed_language_is_opened_when_it_is_chosen(page, start, tmp_path, monkeypatch):
+def test_an_installed_language_is_opened_when_it_is_chosen(visit, start, tmp_path, monkeypatch):
     monkeypatch.setenv("SPACY_HMM_TAGGER_HOME", str(tmp_path))
     for name in "it", "de", ".fr.work":
         tagging_all(name.upper()).to_disk(tmp_path / name)
     (tmp_path / "de" / "config.cfg").write_text("damaged")
-    site, other = start(installed=True, en=tagging_all("EN")), page.context.new_page()
-    other.goto(site.url)
-    settle(other)
-    assert texts(other, "#first option") == ["en", "German (de)", "Italian (it)"]
-    assert texts(other, f"#error, {RIGHT}") == []
-    other.select_option("#first", "de")
-    settle(other)
-    assert "cannot open" in other.inner_text("#error")
-    other.select_option("#first", "it")
-    settle(other)
-    assert set(texts(other, "#error, .tag")) == {"IT"}
+    site = start(installed=True, en=tagging_all("EN"))
+    page = visit(site)
+    assert texts(page, "#first option") == ["en", "German (de)", "Italian (it)"]
+    assert texts(page, f"#error, {RIGHT}") == []
+    page.select_option("#first", "de")
+    settle(page)
+    assert "cannot open" in page.inner_text("#error")
+    page.select_option("#first", "it")
+    settle(page)
+    assert set(texts(page, "#error, .tag")) == {"IT"}
     assert site.annotate("x", model=str(tmp_path / "it")).status == 400

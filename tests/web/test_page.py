@@ -147,20 +147,16 @@ def test_an_error_is_shown_until_the_text_is_mended(page):
     assert "does not answer" in page.inner_text("#waiting")
 
 
-def test_one_model_fills_the_page(page, start):
-    other = page.context.new_page()
-    other.goto(start(en=load("en")).url)
-    settle(other)
+def test_one_model_fills_the_page(visit, start):
+    other = visit(start(en=load("en")))
     assert other.is_hidden("#second") and other.locator(LEFT).count() > 0
 
 
-def test_a_chosen_word_lists_the_columns_of_other_tasks(browser, start):
+def test_a_chosen_word_lists_the_columns_of_other_tasks(visit, start):
     nlp = spacy.blank("en")
     nlp.add_pipe("attribute_ruler").add([[{"ORTH": "left"}]], {"MORPH": "Tense=Past"})
-    with browser.new_page() as page:
-        page.goto(start(morph=nlp).url)
-        settle(page)
-        write(page, FERRY)
-        page.click(".word:has-text('left')")
-        settle(page)
-        assert texts(page, ".alternatives h2 small") == ["morph Tense=Past"]
+    page = visit(start(morph=nlp))
+    write(page, FERRY)
+    page.click(".word:has-text('left')")
+    settle(page)
+    assert texts(page, ".alternatives h2 small") == ["morph Tense=Past"]

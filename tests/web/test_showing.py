@@ -3,18 +3,10 @@
 import pytest
 import spacy
 
-from spacy_hmm_tagger import load
 from spacy_hmm_tagger.corpora import read_docs
 from tests.web.on_page import LEFT, RIGHT, ferry_page, press, settle, texts, write  # noqa: F401
 
 ENDLESS = "the old ferry left a wake and they can fish in the lake "
-
-
-def visit(page, site):
-    other = page.context.new_page()
-    other.goto(site.url)
-    settle(other)
-    return other
 
 
 def choose(page, word):
@@ -37,25 +29,19 @@ def test_a_grammar_may_mix_tag_sets_and_a_misspelt_tag_is_marked(page):
     assert texts(page, "#error code") == ["spacy-hmm-tagger tag"]
 
 
-@pytest.mark.parametrize(
-    ("text", "from_the_left"),
-    [
+def test_two_directions_keep_the_order_of_the_text_box(page):
+    page.select_option("#second", "")
+    for text, from_the_left in [
         ("قال New York Times نشرت", "نشرت New York Times قال"),
         ("He said مرحبا بالعالم 2024 to us", "He said 2024 بالعالم مرحبا to us"),
         ("He said عن ( كتاب ) ok", "He said ) كتاب ( عن ok"),
         ("نعم. Big cats هي قطط", ". نعم قطط هي Big cats"),
         ("one نعم two\nلا three four", "one نعم two three four لا"),
-    ],
-)
-def test_two_directions_keep_the_order_of_the_text_box(page, text, from_the_left):
-    page.select_option("#second", "")
-    write(page, text)
-    forms = page.locator(".form").evaluate_all(
-        "all => all.map(e => [e.parentNode.getBoundingClientRect(), e.textContent])"
-    )
-    assert [
-        x for _, x in sorted((((r["y"], r["x"]), x) for r, x in forms))
-    ] == from_the_left.split()
+    ]:
+        write(page, text)
+        boxes = page.locator(LEFT).evaluate_all("all => all.map(e => e.getBoundingClientRect())")
+        placed = sorted(zip([(box["y"], box["x"]) for box in boxes], texts(page, ".form")))
+        assert [form for _, form in placed] == from_the_left.split()
 
 
 def finding(*patterns):
@@ -64,9 +50,9 @@ def finding(*patterns):
     return nlp
 
 
-def test_the_count_of_differences_is_what_is_marked(page, start):
+def test_the_count_of_differences_is_what_is_marked(visit, start):
     site = start(some=finding("Oslo", "Rome"), none=finding("Bern"), bare=spacy.blank("xx"))
-    page = visit(page, site)
+    page = visit(site)
     write(page, "I don't know Oslo or Rome")
     for pair, summary, n_marked in [
         (["some", "none"], "Differences: 0 of 7 words, 2 entities", 2),
@@ -84,11 +70,11 @@ def test_the_count_of_differences_is_what_is_marked(page, start):
     assert page.inner_text("#summary") == "No differences in 7 words"
 
 
-def test_a_lemma_that_is_not_shown_is_no_difference(page, start):
+def test_a_lemma_that_is_not_shown_is_no_difference(visit, start):
     pipelines = {lemma: spacy.blank("en") for lemma in ("Owl", "owl")}
     for lemma, nlp in pipelines.items():
         nlp.add_pipe("attribute_ruler").add([[{}]], {"LEMMA": lemma})
-    page = visit(page, start(**pipelines))
+    page = visit(start(**pipelines))
     write(page, "Owl")
     assert page.inner_text("#summary") == "No differences in 1 word"
 
@@ -136,7 +122,7 @@ def test_a_long_sentence_is_drawn_only_near_the_window_and_sent_when_typing_paus
     )
 
 
-def test_multiword_tokens_and_morphology(page, start, tmp_path):
+def test_multiword_tokens_and_morphology(visit, start, tmp_path):
     rows = [
         "1 Esco uscire VERB V Person=1",
         "2-3 dalla _ _ _ _",
@@ -151,7 +137,7 @@ def test_multiword_tokens_and_morphology(page, start, tmp_path):
     nlp.add_pipe("multiword_expander").fit(docs)
     for factory in "hmm_tagger", "crf_morphologizer", "lookup_lemmatizer":
         nlp.add_pipe(factory, config={"expanded": True}).fit(docs)
-    page = visit(page, start(it=nlp))
+    page = visit(start(it=nlp))
     write(page, "Esco dalla casa")
     page.check("#morphology")
     lines = ["dalla", "da + la", "E + RD", "da + il", "– + Fem Sing"]
@@ -161,10 +147,10 @@ def test_multiword_tokens_and_morphology(page, start, tmp_path):
     assert "morph Gender=Fem|Number=Sing" in texts(page, ".alternatives small")
 
 
-def test_a_pipeline_with_a_parser(page, start):
+def test_a_pipeline_with_a_parser(visit, start):
     pytest.importorskip("en_core_web_sm")
-    site = start(parser=spacy.load("en_core_web_sm"), en=load("en"))
-    page = visit(page, site)
+    site = start(parser=spacy.load("en_core_web_sm"))
+    page = visit(site)
     write(page, "The old ferry stopped in London.")
     assert texts(page, f"{LEFT} .lane") == ["NP", "NP", "GPE"]
     choose(page, "ferry")

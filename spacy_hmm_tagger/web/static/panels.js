@@ -78,6 +78,11 @@ export function fillTrellises(panel, sides) {
   const drawings = shown.map(({ name, answer: { trellis } }) => {
     const drawing = element("div", { innerHTML: trellis.html }); // the server escapes its text
     for (const caption of drawing.querySelectorAll("figcaption")) caption.prepend(`${name}: `);
+    for (const note of drawing.querySelectorAll(".note")) {
+      const folded = element("details", {}, element("summary", {}, "How to read it"));
+      note.replaceWith(folded);
+      folded.append(note);
+    }
     const cut = "The sentence is long, so the words around this one are searched on their own.";
     return element("div", {}, trellis.is_excerpt && hint(cut), drawing);
   });
