@@ -19,7 +19,7 @@ TEXT = "Ann and Bob Lee saw the old ferry."
 RUNS = {
     "tag": ("{corpus}/sample.txt --lines --to tagged -j 2", "ferry/NN"),
     "train": ("{corpus}/dev.conllu {out} --lang en -c hmm_tagger --holdout 0.2", "held-out"),
-    "adapt": ("--help", "corrections"),
+    "adapt": ("en {out} --corpus {corpus}/dev.conllu", "hmm_tagger"),
     "evaluate": ("en {corpus}/dev.conllu --raw --json --report {out}.html", '"tag_acc"'),
     "convert": ("{corpus}/dev.conllu - --to tagged", "/NN"),
     "crossval": ("{corpus}/dev.conllu -c hmm_tagger --folds 2", "2 folds"),

@@ -5,6 +5,7 @@ that the model will see. Those that still come out wrong count more, up to a lim
 """
 
 from dataclasses import replace
+from math import ceil, log
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,9 +38,11 @@ _WORD_SHARE, _TOTAL_SHARE = 3e-4, 1.0
 _MAX_SIZE = 5_000_000  # or the counts of a model that is adapted again and again would overflow
 # A word that the model always got right weighs this much less, and keeps its other labels.
 _KNOWN_SHARE = 0.1
-# Transitions serve all words, so a few sentences must not move them far.
+# Transitions serve all words, so a few sentences must not move them far. In a small model
+# that is next to nothing, so they also grow with the rounds in which a word comes out wrong.
 _TRANSITION_SHARE = 0.02
-_N_ROUNDS, _GROWTH = 3, 3
+# A word that still comes out wrong grows to this many times its weight or, in a small model, count.
+_GROWTH, _MOST_TIMES, _MOST_COUNT = 3, 9, 100
 _DISGUISE = "qx"  # before a word, it leaves the model only the ending to go by
 
 
@@ -55,17 +58,20 @@ def adapt_hmm(model: "HiddenMarkovModel", corrections: Corrections) -> "HiddenMa
     # Counted once, a new word is rare, and so teaches what its affixes say of other new words.
     guesses = None
     if model.settings.unknown == "suffix":
-        guesses = Guesses.of(lesson.counts(is_given), len(labels))
+        guesses = Guesses.of(lesson.counts(is_given, is_given), len(labels))
     size = min(model.counts.emissions[:, 2].sum(), _MAX_SIZE)
     weight = size * min(_WORD_SHARE, _TOTAL_SHARE / is_given.sum())
     folded = Column.of(map(fold, sentences.words)).ids[sentences.ids]
     shares = np.where(np.isin(folded, folded[errors(model)]), 1, _KNOWN_SHARE)
     weights = np.ceil(weight * shares) * is_given
-    for _ in range(_N_ROUNDS):
-        adapted = type(model)(model.settings, labels, lesson.counts(weights), guesses)
+    n_failures = np.zeros(len(rows))
+    for _ in range(1 + round(log(max(_MOST_TIMES, _MOST_COUNT / ceil(weight)), _GROWTH))):
+        in_context = np.maximum(np.ceil(_TRANSITION_SHARE * weights), n_failures**2)
+        adapted = type(model)(model.settings, labels, lesson.counts(weights, in_context), guesses)
         if not (is_wrong := errors(adapted)).any():
             break
         weights[is_wrong] *= _GROWTH
+        n_failures += is_wrong
     return adapted
 
 
@@ -108,8 +114,8 @@ class _Lesson:
         groups = word_groups(Spelling(text.strings), old.own_words, not self._add_one)[text.ids]
         self._states, self._sequence = _with_states(old, gold, groups, is_given, n_labels)
 
-    def counts(self, weights: np.ndarray) -> Counts:
-        """The model's counts, plus each word's and those of the states in a row around it."""
+    def counts(self, weights: np.ndarray, in_context: np.ndarray) -> Counts:
+        """The model's counts, plus a weight for each word and one for the transitions beside it."""
         old, n, n_labels = self._old, len(self._states), self._n_labels
         labels = np.append(old.emissions[:, 1], self._gold[self._is_given])
         times = np.append(old.emissions[:, 2], weights[self._is_given])
@@ -117,10 +123,9 @@ class _Lesson:
 
         label_of = np.append(self._states[:, 0], n_labels)
         bounds = self._offsets.repeat(2)
-        states, times = np.insert(self._sequence, bounds, n), np.insert(weights, bounds, 0)
+        states, times = np.insert(self._sequence, bounds, n), np.insert(in_context, bounds, 0)
         first, second, third = states[:-2], states[1:-1], states[2:]
         times = np.maximum(times[1:-1], times[2:]) * ((second < n) | (third < n))
-        times = np.ceil(times * _TRANSITION_SHARE)
         # The old numbers of the boundary, and of a word without a label, move up.
         moved = np.append(np.arange(len(old.states)), [n, n + 1])
         old_labels = np.append(np.arange(old.label_of()[-1]), n_labels)[old.trigrams[:, 0]]

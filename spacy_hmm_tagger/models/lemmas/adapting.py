@@ -19,12 +19,15 @@ _LEAST_SHARE = 0.1
 def adapt_lemmas(model: LemmaTable, table: Table, lemmas: Column) -> LemmaTable:
     """A model that gives these lemmas to these words; `model` itself if it does already."""
     columns = table.text, table.column("tag"), table.column("pos")
-    guessed = PerCombination(model.lemma)(*columns)
-    context = model.context.adapted(table, lemmas, guessed)
     plain = Column(lemmas.strings, lemmas.ids.copy())
-    plain.ids[model.context.settles(table, lemmas, guessed)] = 0
-    if not (corrections := _corrections(model, count_entries(table, plain))):
-        return model if context is model.context else replace(model, context=context)
+    plain.ids[model.context.settles(table, lemmas, PerCombination(model.lemma)(*columns))] = 0
+    if corrections := _corrections(model, count_entries(table, plain)):
+        model = _with_entries(model, corrections)
+    context = model.context.adapted(table, lemmas, PerCombination(model.lemma)(*columns))
+    return model if context is model.context else replace(model, context=context)
+
+
+def _with_entries(model: LemmaTable, corrections: list[Entry]) -> LemmaTable:
     lower, groups = model.casing.lower, {}
     for entry in corrections:
         key = lower(compose(entry[0])) if model.guesser else entry[0]
@@ -33,7 +36,7 @@ def adapt_lemmas(model: LemmaTable, table: Table, lemmas: Column) -> LemmaTable:
         new = known_lemmas((word, tag, pos, lower(lemma)) for word, tag, pos, lemma in corrections)
         known = {x: tuple(sorted({*own, *guesser.known.get(x, ())})) for x, own in new.items()}
         guesser = replace(guesser, known=guesser.known | known)
-    return replace(model, entries=model.entries.updated(groups), guesser=guesser, context=context)
+    return replace(model, entries=model.entries.updated(groups), guesser=guesser)
 
 
 def _corrections(model: LemmaTable, counts: dict[Entry, int]) -> list[Entry]:

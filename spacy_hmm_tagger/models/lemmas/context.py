@@ -96,11 +96,16 @@ class ContextModel:
 
     def settles(self, table: Table, gold: Column, guessed: Column) -> np.ndarray:
         """The rows where both lemmas are among those that it chooses from."""
-        return np.intersect1d(self._options(table, gold)[0], self._options(table, guessed)[0])
+        rows, _, options, is_own = self._options(table, gold)
+        if not len(rows):
+            return rows
+        is_spelt_so = np.array(self._lemmas, object)[options[is_own]] == gold.values(rows)
+        return np.intersect1d(rows[is_spelt_so], self._options(table, guessed)[0])
 
     def adapted(self, table: Table, gold: Column, guessed: Column) -> "ContextModel":
         """A model that also chooses these lemmas, by small steps; itself if it does already."""
-        model, rows = self, self.settles(table, gold, guessed)
+        model = self
+        rows = np.intersect1d(self._options(table, gold)[0], self._options(table, guessed)[0])
         for _ in range(_N_ADAPTING_STEPS):
             chosen = model.revise(table, guessed)
             wrong = rows[self._of_lemmas(chosen, rows) != self._of_lemmas(gold, rows)]

@@ -18,7 +18,7 @@ from ..glossary import add_glossary
 from ..gold import not_annotated, read_gold
 from ..ready_made import is_pipeline, open_pipeline, pipeline_folder
 from .components import Note, sentence_scores
-from .lessons import lesson_for
+from .lessons import NOTHING_TO_CORRECT, lesson_for
 from .saving import check_destination, save_pipeline
 
 _SHOWN = 5
@@ -85,10 +85,10 @@ def _read_corrections(corpus: str | Path, nlp: Language, reading: dict[str, Any]
 
 def adapt_components(nlp: Language, corpus: Table, note: Note = lambda _: None) -> dict[str, str]:
     """Adapt each component that can learn from a corpus. Returns why each other one did not."""
-    table, foreign = lesson_for(nlp, corpus, note)
+    table, reasons = lesson_for(nlp, corpus, note)
     unchanged = {}
     for name, component in nlp.components:
-        if reason := _try_adapting(nlp, name, table, foreign, note):
+        if reason := _try_adapting(nlp, name, table, reasons, note):
             unchanged[name] = reason
         if isinstance(component, Tagger):  # later components will see tags on every word
             table = table.annotated(component.fill(table))
@@ -96,31 +96,29 @@ def adapt_components(nlp: Language, corpus: Table, note: Note = lambda _: None) 
 
 
 def _try_adapting(
-    nlp: Language, name: str, table: Table, foreign: dict[str, str], note: Note
+    nlp: Language, name: str, table: Table, reasons: dict[str, str], note: Note
 ) -> str | None:
-    """Adapt one component, or say why not. `foreign` says why a layer is not to be learnt."""
+    """Adapt one component, or say why not. `reasons` says why a layer is not to be learnt."""
     component, task = nlp.get_pipe(name), TASK_OF.get(nlp.get_pipe_meta(name).factory)
     if not isinstance(component, Learner) or task is None:
         return "It has no model that can adapt."
     key = getattr(component, "spans_key", None)
     layers = task.writes if key is None else [span_layer(key)]
-    mismatch = " ".join(foreign[layer.key] for layer in layers if layer.key in foreign)
-    taught = [layer for layer in layers if layer.key not in foreign and _teaches(table, layer)]
-    if not taught and mismatch:
-        return f"{mismatch} `train` makes a model that follows the corpus."
+    left_out = " ".join(reasons[layer.key] for layer in layers if layer.key in reasons)
+    taught = [layer for layer in layers if layer.key not in reasons and _teaches(table, layer)]
     if not taught:
-        return f"The corpus has no {layers[0].title.lower()} for it."
+        return left_out or f"The corpus has no {layers[0].title.lower()} for it."
     old, old_labels = component.learnt, set(component.labels)
     try:
         component.adapt(table)
     except InputError as error:
         return str(error)
-    if mismatch:
-        note(f"{mismatch} So {name} learns from {taught[0].title} alone.")
+    if left_out:
+        note(f"{name} learns from {taught[0].title} alone. {left_out}")
     if new := [label for label in component.labels if label not in old_labels]:
         more = f" and {len(new) - _SHOWN:,} more" if new[_SHOWN:] else ""
         note(f"New labels of {name}: {', '.join(new[:_SHOWN])}{more}.")
-    return "It finds nothing that it can correct." if component.learnt is old else None
+    return NOTHING_TO_CORRECT if component.learnt is old else None
 
 
 def _teaches(table: Table, layer: Layer) -> bool:

@@ -1,21 +1,26 @@
 """Clears a corpus of corrections of what would teach a pipeline the wrong thing."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import compress
 from operator import eq
 
 import numpy as np
 from spacy.language import Language
 
+from ...analysis.scores.matching import Alignment
 from ...pipeline.base import keeping_existing
 from ...pipeline.tagger import Tagger
 from ...text.combinations import combinations
+from ...text.layers import covered, word_layers
 from ...text.multiword import LATER
 from ...text.strings import Column
 from ...text.table import Annotation, Table
 from ...text.tagsets import UPOS
 from ..running import Runner
 from .components import Note
+
+NOTHING_TO_CORRECT = "It finds nothing that it can correct."
 
 _TAGS = ("tag", "pos")
 _SCHEMES = {"tag": "tag set", "morph": "scheme of features"}
@@ -29,8 +34,8 @@ _SHOWN = 3
 
 
 def lesson_for(nlp: Language, corpus: Table, note: Note) -> tuple[Table, dict[str, str]]:
-    """What a pipeline should learn of a corpus; and, by column, why it should not learn others."""
-    given = Runner(nlp).annotate(corpus.unannotated())
+    """What a pipeline should learn of a corpus; and, by layer, why it should not learn others."""
+    given = _predicted(nlp, corpus)
     table = _with_upos_in_place(corpus, _labels(nlp, "tag"))
     reasons = {name: _other_scheme(table, given, name, _labels(nlp, name)) for name in _SCHEMES}
     if reasons["tag"]:
@@ -40,7 +45,31 @@ def lesson_for(nlp: Language, corpus: Table, note: Note) -> tuple[Table, dict[st
     else:  # ours may read the tags of another package's tagger
         tags = keeping_existing(table, {name: given.column(name) for name in _TAGS})
         table = table.annotated(Annotation(tags))
-    return table, {name: reason for name, reason in reasons.items() if reason}
+    reasons = {
+        name: f"{reason} `train` makes a model that follows the corpus."
+        for name, reason in reasons.items()
+        if reason
+    }
+    # Spans that nobody touched were found under the old tags, and would teach their errors.
+    return table, reasons | dict.fromkeys(_unchanged_spans(table, given), NOTHING_TO_CORRECT)
+
+
+def _predicted(nlp: Language, corpus: Table) -> Table:
+    """What a pipeline gives for a corpus's tokens; nothing, if it does not keep to those."""
+    merging = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).retokenizes]
+    with nlp.select_pipes(disable=merging):
+        given = Runner(nlp).annotate(corpus.unannotated())
+    return given if len(given) == len(corpus) else corpus.unannotated()
+
+
+def _unchanged_spans(table: Table, given: Table) -> Iterator[str]:
+    """The keys of the layers of spans in which a corpus has just what the pipeline gives."""
+    alignment = Alignment(table, given)
+    for layer in word_layers(table):
+        if layer.kind in ("spans", "entities") and covered(given, layer).any():
+            outcomes = alignment.outcomes(layer)
+            if outcomes and outcomes.scores(None)[layer.headline[0]] == 1:
+                yield layer.key
 
 
 def _labels(nlp: Language, column: str) -> set[str]:
