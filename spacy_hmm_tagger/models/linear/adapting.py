@@ -13,6 +13,7 @@ import numpy as np
 from ... import kernels
 from ...progress import track
 from ...text.keys import KeyIndex
+from ..spans import OUTSIDE
 from ..tagging import Corrections, Label
 from .feature_weights import FeatureWeights
 from .model import LinearModel
@@ -29,6 +30,7 @@ _HANDICAP = np.float32(2.0)  # the nats by which a correction is asked to win
 _WORDS_SEEN, _LEAST_EPOCHS, _MOST_EPOCHS, _LEAST_BATCHES = 300_000, 5, 15, 200
 _UNIT = 8  # changes are multiples of so many `kernels.linear.STEP`, which saves smaller
 _UNLIKELY, _RULED_OUT = np.float32(-200), np.float32(-2000)
+_FEW_WORDS, _MAX_DISCOUNT = 50, 6
 _SLICE_WORDS = 2000
 _NO_GOLD = np.empty(0, np.int32)
 
@@ -81,6 +83,7 @@ class _Changes:
             scores = self._old_scores[words] = self._scores_of(keys[words])
             allowed = self._allowed[self._pin_rows[words]]
             best[words] = self._targets(scores[: len(allowed)], allowed).argmax(axis=1)
+        self._discount_new_spans(model.labels, len(np.unique(sentences.ids[is_corrected])))
 
         counts, made_up_counts = (
             np.bincount(rows.ravel() + 1, minlength=self._index.size + 1)[1:]
@@ -89,6 +92,17 @@ class _Changes:
         self._changes = zero_weights(self._rows[:n], best, counts, self._outputs_of, least_count=1)
         stiffness = (_STIFFNESS * made_up_counts).astype(np.float32)
         self._memory = stiffness.repeat(np.diff(self._changes.row_offsets))
+
+    def _discount_new_spans(self, old_labels: list[Label], n_distinct: int) -> None:
+        """A made-up word outside the old spans may well be in a span of a new type.
+
+        So it objects less to one, as far as the corrections have words enough to do that instead.
+        """
+        if OUTSIDE in old_labels:
+            scores = self._old_scores[self.n_corrected :]
+            is_outside = scores[:, : len(old_labels)].argmax(axis=1) == old_labels.index(OUTSIDE)
+            nats = np.clip(np.log2(n_distinct / _FEW_WORDS), 0, _MAX_DISCOUNT)
+            scores[is_outside, len(old_labels) :] -= nats
 
     def _by_label(self, by_output: np.ndarray) -> np.ndarray:
         return by_output.take(self._outputs_of[0], 1) + by_output.take(self._outputs_of[1], 1)
