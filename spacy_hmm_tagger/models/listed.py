@@ -87,7 +87,8 @@ class ListedLabels:
 
 def listed_lemmas(glossary: Glossary, word: str, tag: str, pos: str) -> list[str]:
     """The lemmas of those readings of a word that suit its tags best. The tags may be empty."""
-    best, lemmas = 0, []
+    best = 0
+    lemmas: list[str] = []
     for own_tag, own_pos, lemma in unpack(glossary.find(word) or ""):
         has_tags, has_pos = bool(tag and own_tag), bool(pos and own_pos)
         if lemma and not (has_tags and tag != own_tag) and not (has_pos and pos != own_pos):

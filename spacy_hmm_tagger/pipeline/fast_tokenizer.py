@@ -54,7 +54,7 @@ class FastTokenizer(Tokenizer):
     def keep_whole(self, words: Glossary) -> None:
         """Make one token of each of these words too."""
         with self._lock:
-            self._whole = WholeWords(words.after(self._whole and self._whole.glossary))
+            self._whole = WholeWords(words.after(self._whole.glossary if self._whole else None))
             self._flush_cache()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -67,7 +67,7 @@ class FastTokenizer(Tokenizer):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "FastTokenizer":
         fields = srsly.msgpack_loads(bytes_data) if _GLOSSARY.encode() in bytes_data else {}
         glossary = Glossary.restore(Saved(fields, "The saved tokenizer"), _GLOSSARY)
-        self._whole = glossary and WholeWords(glossary)
+        self._whole = WholeWords(glossary) if glossary else None
         return super().from_bytes(bytes_data, exclude=exclude)
 
     def __call__(self, string: str) -> Doc:

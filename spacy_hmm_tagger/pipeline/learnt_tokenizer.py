@@ -72,7 +72,7 @@ class LearntTokenizer(Learner[TagModel]):
 
     def keep_whole(self, words: Glossary) -> None:
         """Make one token of each of these words too."""
-        self._whole = WholeWords(words.after(self._whole and self._whole.glossary))
+        self._whole = WholeWords(words.after(self._whole.glossary if self._whole else None))
 
     def _fields(self) -> dict[str, Any]:
         listed = {"glossary": self._whole.glossary.fields()} if self._whole else {}
@@ -83,7 +83,7 @@ class LearntTokenizer(Learner[TagModel]):
         # A file in format version 1 lacks the field, and keeps the tokens that it gave.
         self._keeps_whole = "keeps_whole" in saved and saved.value("keeps_whole", bool)
         glossary = Glossary.restore(saved, "glossary")
-        self._whole = glossary and WholeWords(glossary)
+        self._whole = WholeWords(glossary) if glossary else None
 
     def _word_bounds(self, text: str) -> tuple[list[int], list[int]]:
         with self.lock:

@@ -1,6 +1,7 @@
 """The lemmatizer component."""
 
 from functools import partial
+from typing import Any
 
 from ..grids import Grid
 from ..models.explaining.lemmas import change_grid, lemma_grid
@@ -58,6 +59,7 @@ class Lemmatizer(WordAnnotator[LemmaTable]):
         if self.glossary:
             columns = table.text, table.column("tag"), table.column("pos")
             words = zip(*(column.values(table.word_rows) for column in columns))
+            row: Any
             for row, (word, tag, pos) in zip(grid.rows, words):
                 if listed_lemmas(self.glossary, word, tag, pos):
                     row[-1] = "the glossary gives it"

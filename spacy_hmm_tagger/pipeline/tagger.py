@@ -229,6 +229,7 @@ class Tagger(WordAnnotator[TagModel]):
         yield alternatives_grid(model, choice)
         reasons = reason_grid(model, choice)
         if self.glossary:
+            row: Any
             for row, word in zip(reasons.rows, choice.words):
                 row[-1] = _with_glossary(self.glossary.find(word), str(row[-1]))
         yield reasons
