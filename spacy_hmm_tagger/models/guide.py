@@ -74,7 +74,8 @@ def _within(pos: np.ndarray, agrees: np.ndarray, pins: Pins | None) -> Pins:
     """Pin each word to its part of speech, as far as its own pin allows."""
     if pins is None:
         return Pins(pos, agrees)
-    pairs, rows = np.unique(np.column_stack([pins.rows, pos]), axis=0, return_inverse=True)
-    own = pins.allowed[pairs[:, 0]] | (pairs[:, :1] < 0)
-    both = own & agrees[pairs[:, 1]]
-    return Pins(rows.ravel().astype(np.int32), np.where(both.any(axis=1)[:, None], both, own))
+    pairs, rows = np.unique(pins.rows.astype(np.int64) * len(agrees) + pos, return_inverse=True)
+    pin_of_pair, pos_of_pair = np.divmod(pairs, len(agrees))
+    own = pins.allowed[pin_of_pair] | (pin_of_pair < 0)[:, None]
+    both = own & agrees[pos_of_pair]
+    return Pins(rows.astype(np.int32), np.where(both.any(axis=1)[:, None], both, own))

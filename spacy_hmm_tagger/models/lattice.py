@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import kernels
-from ..text.ragged import list_items
 from ..text.sentences import Sentences
 from .n_best import best_paths
 from .tagging import Pins, TagModel
@@ -170,18 +169,10 @@ def apply_pins(
     state_of: int32 (n_labels,), the state to use for a label that the word never has.
     """
     n_words = len(candidates.lists)
-    words, index = list_items(candidates.lists, candidates.list_offsets)
-    rows = pins.rows[words]
-    keep = (rows < 0) | pins.allowed[rows, label_of[candidates.states[index]]]
-    words, index = words[keep], index[keep]
-
-    bare = np.flatnonzero(np.bincount(words, minlength=n_words) == 0)
-    which, labels = pins.allowed[pins.rows[bare]].nonzero()
-    words = np.concatenate([words, bare[which]])
-    order = np.argsort(words, kind="stable")
-    return Candidates(
-        np.arange(n_words, dtype=np.int32),
-        np.searchsorted(words[order], np.arange(n_words + 1)),
-        np.concatenate([candidates.states[index], state_of[labels]])[order],
-        np.concatenate([candidates.scores[index], np.zeros(len(labels), np.float32)])[order],
-    )
+    offsets, capacity = np.empty(n_words + 1, np.int64), 4 * n_words + len(state_of)
+    while True:
+        kept = np.empty(capacity, np.int32), np.empty(capacity, np.float32)
+        if kernels.pins.keep_allowed(*candidates, *pins, label_of, state_of, offsets, *kept):
+            states, scores = (own[: offsets[-1]] for own in kept)
+            return Candidates(np.arange(n_words, dtype=np.int32), offsets, states, scores)
+        capacity *= 3
