@@ -9,7 +9,7 @@ from ...corpora.formats.spreadsheet import write_rows
 from ...corpora.output import open_stream
 from ...errors import InputError
 from ...grids import Cell, Figure, Grid, count
-from ..report.html import _write
+from ..report.html import write_page
 from .ranking import Findings, Phrase, Ranking
 
 MEASURE = "log-likelihood (Dunning 1993)"
@@ -34,7 +34,7 @@ def write_phrases(findings: Findings, path: str | Path, *, corpus: str = "") -> 
         longest = max((x.keyness if findings.by else x.count for x in phrases), default=0) or 1
         sections = [(_title(ranking), _size(ranking), ranking.phrases) for ranking in shown]
         values = {"by": findings.by, "notes": _notes(findings), "longest": longest}
-        _write("phrases.html", path, corpus=corpus, sections=sections, **values)
+        write_page("phrases.html", path, corpus=corpus, sections=sections, **values)
         return
     names = _columns(findings)
     rows = (

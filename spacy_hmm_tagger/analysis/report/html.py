@@ -54,20 +54,20 @@ def write_report(
 ) -> None:
     """Write the scores, heat maps and errors of one model, or of several on one corpus."""
     listed = [evaluations] if isinstance(evaluations, Evaluation) else evaluations
-    _write("evaluation.html", path, corpus=corpus, **_evaluations(listed, _REPORT))
+    write_page("evaluation.html", path, corpus=corpus, **_evaluations(listed, _REPORT))
 
 
 def write_crossval_report(
     results: Sequence[CrossValidation], path: str | Path, *, corpus: str = ""
 ) -> None:
     """Write each fold's scores and, where it was measured, the learning curve."""
-    _write("crossval.html", path, corpus=corpus, **_crossvals(results, _REPORT))
+    write_page("crossval.html", path, corpus=corpus, **_crossvals(results, _REPORT))
 
 
 def write_explanation(explanation: "Explanation", path: str | Path, *, model: str = "") -> None:
     """Write what `explain_text` or `explain_model` gave, with any trellises."""
     values = _explanation(explanation, _REPORT)
-    _write("explanation.html", path, corpus="", model=model, text=explanation.text, **values)
+    write_page("explanation.html", path, corpus="", model=model, text=explanation.text, **values)
 
 
 def evaluations_cell(evaluations: Sequence[Evaluation]) -> str:
@@ -157,7 +157,7 @@ def _cell(template: str, **values: Any) -> str:
     return render(template, layout="notebook.html", **values)
 
 
-def _write(template: str, path: str | Path, **values: Any) -> None:
+def write_page(template: str, path: str | Path, **values: Any) -> None:
     check_report_path(path)
     page = render(template, layout="base.html", **values)
     with open_stream(Path(path)) as stream:

@@ -12,7 +12,7 @@ from ..files import Source, error_at
 from .cells import n_filled
 from .layout import Layout, find_header
 from .rows import fold, listed
-from .spreadsheet import _data_rows, _unescape
+from .spreadsheet import data_rows, unescape
 
 _COLUMNS = ("word", *Reading._fields)
 _OTHER_NAMES = {"xpos": "tag", "upos": "pos"}
@@ -27,7 +27,7 @@ def read_glossary(source: Source) -> Iterator[tuple[int, str, Reading]]:
         raise InputError(f"{source.name} is empty. {_HEADER}")
     layout = find_header(source, lambda cells: "word" in map(fold, cells), is_given=True)
     places, width = _places(source, layout), layout.width
-    for line, row in _data_rows(source, layout):
+    for line, row in data_rows(source, layout):
         if len(row) > width and n_filled(row[width:]):
             raise error_at(
                 source.name,
@@ -38,7 +38,7 @@ def read_glossary(source: Source) -> Iterator[tuple[int, str, Reading]]:
         cells = [row[i].strip() if i < len(row) else "" for i in places]
         word, tag, pos, lemma = cells
         if any(cells):
-            word, reading = compose(_unescape(word)), Reading(tag, pos.upper(), _unescape(lemma))
+            word, reading = compose(unescape(word)), Reading(tag, pos.upper(), unescape(lemma))
             if fault := _fault(word, reading):
                 raise error_at(source.name, line, fault)
             yield line, word, reading

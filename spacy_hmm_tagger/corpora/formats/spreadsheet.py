@@ -84,7 +84,7 @@ def _names(header: list[str]) -> list[str]:
     """A distinct name for each column."""
     names: dict[str, None] = {}
     for i, cell in enumerate(header, 1):
-        name = _unescape(cell.strip()) or f"column_{i}"
+        name = unescape(cell.strip()) or f"column_{i}"
         while name in names:
             name = f"{name}_{i}"
         names[name] = None
@@ -117,11 +117,11 @@ def _column(source: Source, layout: Layout, names: list[str], given: str, option
     )
 
 
-def _unescape(cell: str) -> str:
+def unescape(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
-def _data_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+def data_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header. Only in a table of one column is an empty row among them."""
     for line, cells in read_rows(source, layout.separator, layout.width):
         is_filled = any(map(str.strip, cells))
@@ -136,7 +136,7 @@ def _data_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]
 
 def _full_rows(source: Source, layout: Layout, n_needed: int) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header, each of which must have its first `n_needed` cells."""
-    for line, row in _data_rows(source, layout):
+    for line, row in data_rows(source, layout):
         if n_filled(row[layout.width :]) or len(row) < n_needed:
             raise error_at(
                 source.name,
@@ -155,7 +155,7 @@ def _records(
     padding = " " if layout.header and layout.header[text_index].startswith(" ") else ""
     dialect = (layout.separator, not source.is_plain_utf8)
     for line, row in _full_rows(source, layout, text_index + 1):
-        fields = dict.fromkeys(names, "") | dict(zip(names, map(_unescape, row)))
+        fields = dict.fromkeys(names, "") | dict(zip(names, map(unescape, row)))
         cells = {name: cats_of(fields[name].split(LABEL_SEPARATOR)) for name in label_columns}
         text = fields[text_column].lstrip(padding)
         yield Record(text, line, data=Row(fields, {}, None, dialect)), cells
