@@ -79,8 +79,9 @@ def _completed(model: "HiddenMarkovModel", corrections: Corrections) -> np.ndarr
     """Each word's label: the model's choice among those that its correction allows."""
     sentences, _, (rows, allowed) = corrections
     old = allowed[:, : len(model.labels)]
-    is_new = (rows >= 0) & ~old.any(axis=1)[rows]
-    pins = Pins(np.where(is_new, np.int32(-1), rows), old | ~old.any(axis=1, keepdims=True))
+    only_new = old.sum(axis=1) == 0
+    is_new = (rows >= 0) & only_new[rows]
+    pins = Pins(np.where(is_new, np.int32(-1), rows), old | only_new[:, None])
     # If a word never had the part of speech that it is given, its ending must choose the tag.
     lists, offsets, states, _ = model.candidates(sentences, None)
     owners, items = list_items(lists, offsets)

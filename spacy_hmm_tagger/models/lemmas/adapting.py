@@ -28,7 +28,8 @@ def adapt_lemmas(model: LemmaTable, table: Table, lemmas: Column) -> LemmaTable:
 
 
 def _with_entries(model: LemmaTable, corrections: list[Entry]) -> LemmaTable:
-    lower, groups = model.casing.lower, {}
+    lower = model.casing.lower
+    groups: dict[str, list[Seen]] = {}
     for entry in corrections:
         key = lower(compose(entry[0])) if model.guesser else entry[0]
         groups[key] = _corrected(model, groups.get(key) or model.entries.find(key), entry)

@@ -71,9 +71,9 @@ def _with_bundles(
     pairs, firsts = np.unique(np.column_stack([words.pos.ids[at], gold]), axis=0, return_index=True)
     new = []
     for (pos, bundle), first in zip(pairs.tolist(), firsts.tolist()):
-        own = allowed.setdefault(words.pos.strings[pos], np.zeros(1, np.int32))
-        if bundle not in own:
-            allowed[words.pos.strings[pos]] = np.append(own, np.int32(bundle))
+        listed = allowed.setdefault(words.pos.strings[pos], np.zeros(1, np.int32))
+        if bundle not in listed:
+            allowed[words.pos.strings[pos]] = np.append(listed, np.int32(bundle))
             new.append(first)
     bundles = Bundles(names, allowed)
     n_old, n_features = len(old.features), len(bundles.features)

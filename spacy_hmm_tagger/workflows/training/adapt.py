@@ -123,7 +123,9 @@ def _try_adapting(
 
 def _teaches(table: Table, layer: Layer) -> bool:
     """A single sentence is no example to train on, but may correct a split."""
-    return covered(table, layer).any() if layer.kind == "sentences" else has_examples(table, layer)
+    if layer.kind == "sentences":
+        return bool(covered(table, layer).any())
+    return has_examples(table, layer)
 
 
 def _check_output(output: Path, model: str | Path) -> None:
