@@ -1,6 +1,7 @@
 """The units from which the learnt tokenizer builds words."""
 
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 
@@ -17,6 +18,12 @@ class Units(NamedTuple):
     sentences: Sentences
     starts: np.ndarray
     ends: np.ndarray
+    types: Column
+
+
+def are_caseless(units: list[str]) -> np.ndarray:
+    """Whether each unit is a letter without case, or a mark on one."""
+    return np.array([category(unit[0]) in ("Lo", "Mn", "Mc") for unit in units], bool)
 
 
 class UnitReader:
@@ -48,4 +55,9 @@ class UnitReader:
         if len(self._types) > self._max_types:
             self._types = Strings()
         ids = self._types.number(text[a:b] for a, b in zip(starts.tolist(), ends.tolist()))
-        return Units(Sentences(self._types, ids, offsets, annotations), starts, ends)
+        return Units(
+            Sentences(self._types, ids, offsets, annotations),
+            starts,
+            ends,
+            Column(self._types, ids),
+        )

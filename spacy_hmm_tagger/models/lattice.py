@@ -143,6 +143,11 @@ class LatticeModel(TagModel):
         candidates, beam = self.more_candidates(sentences, pins), self.beam + _EXTRA_BEAM
         return Lattice(sentences.offsets, candidates, self.transitions, beam, summing=summing)
 
+    def with_rivals(self, sentences: Sentences, pins: Pins | None) -> Lattice:
+        """As `viterbi`, with the weaker candidates too, unless they would change the best path."""
+        narrow, wide = self.viterbi(sentences, pins), self._wide(sentences, pins, summing=False)
+        return wide if np.array_equal(narrow.best_labels(), wide.best_labels()) else narrow
+
     def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         return self.viterbi(sentences, pins).best_labels()
 

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..features.units import UnitReader
+from ..features.units import UnitReader, Units, are_caseless
 from ..models.corrections import span_corrections
 from ..models.linear.model import LinearModel
 from ..models.spans import SpanLabels, label_spans
@@ -26,6 +26,7 @@ from ..text.whole_words import WholeWords
 from .base import Learner
 from .fast_tokenizer import text_batches
 
+_LEAST_CASELESS = 0.01  # of the units that a model knows, if it is to split such letters
 _NOT_SPACE = re.compile(r"\S+")
 
 
@@ -69,6 +70,8 @@ class LearntTokenizer(Learner[TagModel]):
         self._spans = SpanLabels(model.labels)
         self._units = UnitReader("gap" in model.extractor.annotations, MAX_STRINGS)
         self._keeps_whole = True
+        known = list(model.known_words())
+        self._knows_caseless = are_caseless(known).sum() > _LEAST_CASELESS * len(known)
 
     def keep_whole(self, words: Glossary) -> None:
         """Make one token of each of these words too."""
@@ -93,15 +96,24 @@ class LearntTokenizer(Learner[TagModel]):
             units = self._units(text)
             labels = self._model.predict(units.sentences)
             first, stop, _ = self._spans.spans(units.sentences, labels).T
-        if self._keeps_whole and (whole := list(unbroken_spans(text))):
-            begins = np.zeros(len(units.starts) + 1, bool)
-            begins[first] = begins[-1] = True
+        if self._keeps_whole:
+            first, stop = self._kept_whole(text, units, first)
+        return units.starts[first].tolist(), units.ends[stop - 1].tolist()
+
+    def _kept_whole(self, text: str, units: Units, first: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The words' first units and stops, once what the model has no notion of is in one word."""
+        begins = np.zeros(len(units.starts) + 1, bool)
+        begins[first] = begins[-1] = True
+        if not self._knows_caseless:  # such as an Arabic name in an Italian text
+            is_foreign = units.types.derived(are_caseless)
+            touches = units.starts[1:] == units.ends[:-1]
+            begins[1:-1] &= ~(touches & is_foreign[1:] & is_foreign[:-1])
+        if whole := list(unbroken_spans(text)):
             for start, end in units.starts.searchsorted(whole).tolist():
                 begins[start:end] = False
                 begins[start] = begins[end] = True
-            (bounds,) = begins.nonzero()
-            first, stop = bounds[:-1], bounds[1:]
-        return units.starts[first].tolist(), units.ends[stop - 1].tolist()
+        (bounds,) = begins.nonzero()
+        return bounds[:-1], bounds[1:]
 
     def _tokens(self, texts: Sequence[str]) -> tuple[list[str], list[bool], list[int]]:
         """The tokens of all texts, whether a space follows each, and where each text's start."""

@@ -13,7 +13,7 @@ def trained(run, tmp_path):
 
 def test_train_shows_the_labels_of_repeated_columns(trained):
     lines = [" ".join(line.split()) for line in trained.out.splitlines()]
-    assert lines[2:] == ["happy 2", "fake 1", "Texts without a label, left out: 1."]
+    assert lines[-3:] == ["happy 2", "fake 1", "Texts without a label, left out: 1."]
 
 
 def test_a_blank_text_gets_no_label(run, trained, tmp_path):

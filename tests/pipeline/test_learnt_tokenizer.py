@@ -110,3 +110,7 @@ def test_a_saved_tokenizer_keeps_its_way_with_addresses(japanese, tmp_path):
     cut = words(old(text))
     assert len(cut) > 1 and words(old.from_bytes(old.to_bytes())(text)) == cut
     assert words(old.fit([japanese("犬が走る。")])(text)) == [text]
+
+
+def test_a_word_in_a_script_that_the_model_never_saw_stays_whole(vietnamese):
+    assert words(vietnamese("tôi là مرحبا दुनिया")) == ["tôi", "là", "مرحبا", "दुनिया"]

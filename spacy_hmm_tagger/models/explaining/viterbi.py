@@ -26,7 +26,7 @@ def viterbi_trellises(
     model: LatticeModel, sentences: Sentences, pins: Pins | None, note: str, opening: float = 0.0
 ) -> Iterator[Trellis]:
     """Each sentence's trellis. `opening` is added to every step from the start."""
-    lattice, names = model.viterbi(sentences, pins), label_names(model.labels)
+    lattice, names = model.with_rivals(sentences, pins), label_names(model.labels)
     for first, last in pairwise(sentences.offsets.tolist()):
         shown = _shown_nodes(lattice, first, last)
         columns = list(_columns(lattice, shown, model.labels, names, opening))
