@@ -8,8 +8,8 @@ import numpy as np
 from ... import kernels
 from ...grids import Figure, Grid
 from ...text.sentences import Sentences
-from ..lattice import Lattice, LatticeModel
-from ..tagging import Label, Pins
+from ..lattice import Lattice
+from ..tagging import Label
 from .trellis import MAX_NODES, Node, Trellis, label_names
 
 VITERBI_TABLE = "Viterbi table"
@@ -23,13 +23,13 @@ _START = Node("start", ("", ""), "", 0.0, 0.0, 0, {})
 
 
 def viterbi_trellises(
-    model: LatticeModel, sentences: Sentences, pins: Pins | None, note: str, opening: float = 0.0
+    lattice: Lattice, labels: list[Label], sentences: Sentences, note: str, opening: float = 0.0
 ) -> Iterator[Trellis]:
     """Each sentence's trellis. `opening` is added to every step from the start."""
-    lattice, names = model.with_rivals(sentences, pins), label_names(model.labels)
+    names = label_names(labels)
     for first, last in pairwise(sentences.offsets.tolist()):
         shown = _shown_nodes(lattice, first, last)
-        columns = list(_columns(lattice, shown, model.labels, names, opening))
+        columns = list(_columns(lattice, shown, labels, names, opening))
         path = [0]
         for column in reversed(columns[1:]):
             path.append(column[path[-1]].back)

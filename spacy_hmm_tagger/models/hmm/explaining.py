@@ -117,7 +117,9 @@ def hmm_trellises(
     boundary = len(hmm.transitions.label_of) - 1
     opening = -np.log1p(-np.exp(float(hmm.transitions.log_scores[boundary, boundary])))
     note = " ".join(_trellis_notes(hmm, has_pins=pins is not None))
-    return viterbi_trellises(hmm, sentences, pins, note, float(opening))
+    return viterbi_trellises(
+        hmm.viterbi(sentences, pins), hmm.labels, sentences, note, float(opening)
+    )
 
 
 def _trellis_notes(hmm: "HiddenMarkovModel", has_pins: bool) -> Iterator[str]:

@@ -147,7 +147,8 @@ class LinearModel(LatticeModel):
     def trellises(self, sentences: Sentences, pins: Pins | None) -> Iterable[Trellis]:
         if self.decoding.search != "viterbi":
             return ()
-        return viterbi_trellises(self, sentences, pins, trellis_note(self.decoding.local))
+        lattice = self.with_rivals(sentences, pins)  # most words have a single close candidate
+        return viterbi_trellises(lattice, self.labels, sentences, trellis_note(self.decoding.local))
 
     def own_fields(self) -> dict[str, Any]:
         fields = {
