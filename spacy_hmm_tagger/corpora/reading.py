@@ -20,9 +20,9 @@ from .options import Options
 from .origin import id_prefixes
 from .pieces import Gold, Piece, Record
 
-# About 50,000 words of raw text: enough to hide the cost of a call. More would only cost memory.
-PIECE_SIZE = 1 << 18
-_PIECE_RECORDS = 4096
+# About 25,000 words of raw text: enough to hide the cost of a call. More would only cost memory.
+PIECE_SIZE = 1 << 17
+_PIECE_RECORDS = 2048
 
 
 class _Corpus:

@@ -26,6 +26,9 @@ _ALPHABETS = re.ASCII | re.UNICODE
 _IS_WORD = {0: re.compile(r"\w").match, re.ASCII: re.compile(r"\w", re.ASCII).match}
 # The states that hold after the last character read, as bits, and that character's kind.
 _Progress = tuple[int, str]
+_UNREAD: _Progress = 0, ""
+# Under None, a node has its progress; under a character, the node that follows.
+_Node = dict[str | None, Any]
 
 
 class RegexSet:
@@ -37,7 +40,7 @@ class RegexSet:
         self._states: list[tuple[str, Any, int]] = [("END", None, 0), ("YES", None, 0)]
         self._tests: dict[tuple[str, int], Any] = {}
         self._entries: list[tuple[int, int]] = []
-        self._steps: dict[tuple[_Progress, str], Any] = {}
+        self._forget()
         for regex, bits in bits_by_regex.items():
             if regex.is_list:
                 for string in regex.spellings:
@@ -50,13 +53,25 @@ class RegexSet:
         bits = self._listed.get(string, 0)
         if not self._entries:
             return bits
-        steps, progress = self._steps, (0, "")
+        node = self._start
         for character in reversed(string):
-            progress = steps.get((progress, character)) or self._step(progress, character)
-        return bits | (steps.get((progress, "")) or self._step(progress, ""))[0]
+            node = node.get(character) or self._step(node, character)
+        return bits | (node.get("") or self._step(node, ""))[None][0]
 
-    def _step(self, progress: _Progress, character: str) -> _Progress:
+    def __getstate__(self) -> dict[str, Any]:
+        start = {None: _UNREAD}  # the nodes lead to each other, too deeply to be pickled
+        return vars(self) | {"_start": start, "_nodes": {}, "_n_steps": 0}
+
+    def _forget(self) -> None:
+        self._start: _Node = {None: _UNREAD}
+        self._nodes: dict[_Progress, _Node] = {}
+        self._n_steps = 0
+
+    def _step(self, node: _Node, character: str) -> _Node:
         """Read the character before. At the start, "", the result holds the regexes' bits."""
+        progress: _Progress = node[None]
+        if self._n_steps > _MAX_STEPS:
+            self._forget()
         holds = self._spread(*progress, character)
         if character:
             bits = sum(
@@ -66,9 +81,9 @@ class RegexSet:
             )
         else:
             bits = sum(bits for entry, bits in self._entries if holds[entry])
-        if len(self._steps) > _MAX_STEPS:
-            self._steps.clear()
-        result = self._steps[progress, character] = bits, _kind(character)
+        progress = bits, _kind(character)
+        result = node[character] = self._nodes.setdefault(progress, {None: progress})
+        self._n_steps += 1
         return result
 
     def _spread(self, read: int, after: str, before: str) -> list[bool]:
