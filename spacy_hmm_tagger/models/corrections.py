@@ -11,6 +11,21 @@ from ..text.tagsets import builtin_tag_map
 from .spans import OUTSIDE, PLACES
 from .tagging import MAX_LABELS, Corrections, Label, LabelledSentences, Pins, TagModel
 
+_CONTENT_WORDS = {"ADJ", "ADV", "NOUN", "PROPN", "VERB"}
+
+
+def odd_labels(labels: list[Label]) -> set[Label]:
+    """The labels whose tag is for one kind of content word and whose UPOS for another.
+
+    Treebanks have a few, such as NNP with ADJ for the first word of "National Park".
+    """
+    pos_of = builtin_tag_map({tag for tag, _ in labels if tag})
+    return {
+        (tag, pos)
+        for tag, pos in labels
+        if pos_of.get(tag) != pos and {pos_of.get(tag), pos} <= _CONTENT_WORDS
+    }
+
 
 def tag_corrections(
     table: Table, labels: list[Label], tag_map: Mapping[str, str] | None, component: str
@@ -30,6 +45,10 @@ def tag_corrections(
             labels.append((tag or _tag_for(pos, labels), pos or pos_of.get(tag, "")))
     _check_count(labels, component)
     allowed = np.array([[_agrees(own, label) for label in labels] for own in given])
+    # Half a label stands for a usual pair, or a word that was NNP would stay so as an ADJ.
+    odd = odd_labels(labels)
+    usual = allowed & [label not in odd for label in labels]
+    allowed = np.where(usual.any(axis=1, keepdims=True), usual, allowed)
     rows = np.where([any(own) for own in given], np.arange(len(given), dtype=np.int32), -1)
     return Corrections(table.sentences, labels, Pins(rows[given_of_word], allowed))
 

@@ -42,6 +42,23 @@ def test_one_corrected_column_in_the_output_of_tag_is_enough(run, model, sample,
     assert contents(model) == before
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "pos", "tag"),
+    [
+        ("en", "Soggy crusts again!", "ADJ", "JJ"),
+        ("en_full", "Chiffonade basil, spatchcock chicken.", "VERB", "VB"),
+    ],
+)
+def test_a_stale_tag_is_not_learnt_though_the_model_has_the_pair(
+    run, tmp_path, name, text, pos, tag
+):
+    tagged = run("tag", "--model", name, "--to", "conllu", stdin=text).out
+    assert "PROPN\tNNP" in tagged.partition("\n2\t")[0]
+    (tmp_path / "c.conllu").write_text(tagged.replace("PROPN", pos, 1), "utf-8")
+    word = adapt(name, tmp_path / "new", corpus=tmp_path / "c.conllu").nlp(text)[0]
+    assert (word.pos_, word.tag_, word.lemma_) == (pos, tag, word.lower_)
+
+
 def test_another_tag_set_is_refused_and_new_tags_for_terms_are_not(run, model, tmp_path):
     corpus, output = tmp_path / "c.txt", tmp_path / "new"
     arguments = "adapt", model, output, "--corpus", corpus, "--format", "tagged"

@@ -9,6 +9,7 @@ import numpy as np
 from spacy.language import Language
 
 from ...analysis.scores.matching import Alignment
+from ...models.corrections import odd_labels
 from ...pipeline.base import keeping_existing
 from ...pipeline.tagger import Tagger
 from ...text.combinations import combinations
@@ -30,6 +31,7 @@ _MOST_FOREIGN, _SEVERAL_LABELS = 0.1, 3
 _REPLACED = 0.8  # of the uses of a label; the corpus has another name for it
 # Where fewer of the corrected words have a tag and a UPOS that clash, those are new labels.
 _LEAST_CLASHES = 0.1
+_FEW_WORDS = 10
 _SHOWN = 3
 
 
@@ -130,6 +132,11 @@ def _without_leftovers(table: Table, given: Table, tagger: Tagger, note: Note) -
     is_clash &= is_corrected
     if is_clash.sum() < _LEAST_CLASHES * is_corrected.sum():
         is_clash[:] = False
+    # A treebank means its odd pairs. It mostly differs from the model in both columns at once.
+    in_both = is_changed["tag"] & is_changed["pos"]
+    if in_both.sum() <= max(_FEW_WORDS, is_corrected.sum() / 2):
+        odd = odd_labels(tagger.tags_given)
+        is_clash |= np.array([pair in odd for pair in pairs])[pair_of_row] & is_corrected
     leftovers = {
         name: same & is_corrected & (is_clash if name in _TAGS else True)
         for name, same in is_same.items()
