@@ -137,9 +137,9 @@ def doubt_grid(doubts: Iterable[Doubt]) -> Grid:
         if len(after) > _SHOWN_CHARACTERS:
             after = f"{after[:_SHOWN_CHARACTERS]}…"
         excerpt = Excerpt(before, line[start:end], after)
-        rows.append([percent(probability, 1), " or ".join(labels), excerpt])
+        rows.append([percent(probability, 1), labels[0], "".join(labels[1:]), excerpt])
     note = "Least certain first: labelling these teaches the model most."
-    return Grid("To label next", ["Certainty", "Between", "Text"], rows, note)
+    return Grid("To label next", ["Certainty", "Given", "Rival", "Text"], rows, note)
 
 
 def hmm_probabilities(model: TagModel, *, by_upos: bool = False) -> HMMProbabilities:

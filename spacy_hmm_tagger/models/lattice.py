@@ -151,6 +151,9 @@ class LatticeModel(TagModel):
     def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         return self.viterbi(sentences, pins).best_labels()
 
+    def predict_thoroughly(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
+        return self._wide(sentences, pins, summing=False).best_labels()
+
     def probabilities(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         return self._wide(sentences, pins, summing=True).marginals(len(self.labels))
 

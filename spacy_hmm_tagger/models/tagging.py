@@ -126,6 +126,10 @@ class TagModel(Model):
     def predict(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         """Each word's index into `labels`, int32 (n_words,)."""
 
+    def predict_thoroughly(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
+        """As `predict`, without the shortcuts that it takes for speed."""
+        return self.predict(sentences, pins)
+
     @abstractmethod
     def probabilities(self, sentences: Sentences, pins: Pins | None = None) -> np.ndarray:
         """Each word's distribution over `labels`, float64 (n_words, n_labels)."""

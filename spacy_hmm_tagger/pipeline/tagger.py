@@ -199,7 +199,7 @@ class Tagger(WordAnnotator[TagModel]):
         return result[rows]
 
     def n_best(self, sentence: Doc | Span | Sequence[str], n: int) -> list[Tagging]:
-        """Up to `n` taggings of a Doc, a Span or a list of words, best first."""
+        """Up to `n` taggings of a Doc, a Span or a list of words: the one given, then the best."""
         check_range("n", n, 0, MAX_N_BEST, whole=True)
         taggings: dict[Any, Tagging] = {}
         with self.lock:

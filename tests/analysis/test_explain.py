@@ -3,7 +3,7 @@ import pytest
 import spacy
 from spacy.language import Language
 
-from spacy_hmm_tagger import InputError, read_docs
+from spacy_hmm_tagger import InputError, load, read_docs
 from spacy_hmm_tagger.analysis.explain import (
     explain_model,
     explain_text,
@@ -101,10 +101,23 @@ def test_the_least_certain_sentences_come_first_and_once(english, sample):
     tagger = english.get_pipe("hmm_tagger")
     docs = list(read_docs(sample / "sample.txt", english))
     sentences = [s for doc in docs for s in english(doc.text).sents]
-    expected = sorted(tagger.probabilities(s).max(axis=1).min() for s in sentences)[:4]
+    expected = sorted(
+        min(row[tagger.labels.index(t.tag_)] for t, row in zip(s, tagger.probabilities(s)))
+        for s in sentences
+    )[:4]
     doubts = least_certain(english, docs * 60, 4)
     np.testing.assert_allclose([doubt.probability for doubt in doubts], expected, rtol=1e-6)
     assert doubts[0].text[doubts[0].start : doubts[0].end].isalpha()
+
+
+def test_a_likelier_tag_that_the_search_dropped_is_shown():
+    nlp, text = load("en"), "Blanch the greens and shock them in ice water."
+    assert nlp(text)[4].tag_ == "NN"
+    assert "dropped the likelier VB for 'shock'" in table(explain_text(nlp, text), "altern").note
+    assert "dropped" not in table(explain_text(nlp, "They can fish."), "altern").note
+    first, _ = least_certain(nlp, map(nlp.make_doc, ["Nurses chart vitals hourly.", text]))
+    assert (first.text[first.start : first.end], first.labels) == ("shock", ["NN", "VB"])
+    assert first.probability < 0.01
 
 
 def test_glosses_follow_the_whole_tag_set():

@@ -35,20 +35,27 @@ def choose(model: TagModel, sentences: Sentences, pins: Pins | None) -> Choice:
 def alternatives_grid(model: TagModel, choice: Choice) -> Grid:
     """Each word's likeliest tags. Labels that differ only in UPOS are pooled."""
     tags, meanings = [tag or "_" for tag, _ in model.labels], label_glosses(model.labels)
-    rows = []
-    for word, winner, probabilities in zip(choice.words, choice.winners, choice.probabilities):
+    thorough = model.predict_thoroughly(choice.sentences, choice.pins)
+    rows, dropped = [], []
+    for word, winner, best, probabilities in zip(
+        choice.words, choice.winners, thorough, choice.probabilities
+    ):
         by_tag = Counter[str]()
         for label in np.flatnonzero(probabilities).tolist():
             by_tag[tags[label]] += probabilities[label].item()
         tag = tags[winner]
+        if by_tag[tags[best]] > by_tag[tag]:
+            dropped.append(f"{tags[best]} for '{word}'")
         rows.append([word, tag, percent(by_tag.pop(tag, 0), 1), meanings.get(tag, "")])
         rows += [
             ["", other, percent(p, 1), meanings.get(other, "")]
             for other, p in by_tag.most_common(_SHOWN)
             if p >= _LEAST_PROBABILITY
         ]
-    columns = ["Word", "Tag", "Probability", "Meaning"]
-    return Grid("alternatives", columns, rows, "Each word's first tag is the one given.")
+    note = "Each word's first tag is the one given."
+    if dropped:
+        note += f" The tagger's quick search dropped the likelier {', '.join(dropped)}."
+    return Grid("alternatives", ["Word", "Tag", "Probability", "Meaning"], rows, note)
 
 
 def reason_grid(model: TagModel, choice: Choice) -> Grid:
