@@ -20,6 +20,8 @@ from ..registry.tokenizers import FAST_TOKENIZER
 from ..text.glossary import Glossary, Reading, pack
 from .ready_made import with_fast_tokenizer
 
+_MOST_FAULTS = 10
+
 
 def add_glossary(nlp: Language, path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     """Make `nlp` keep each word of a CSV or TSV file whole, and give it one of its readings.
@@ -52,8 +54,11 @@ def _read(source: Source, nlp: Language, taggers: dict[str, Tagger]) -> dict[str
     readings: dict[str, list[Reading]] = defaultdict(list)
     checked: dict[Label, str] = {("", ""): ""}
     can_mend = type(nlp.tokenizer) is Tokenizer or hasattr(nlp.tokenizer, "keep_whole")
-    for line, word, (tag, pos, lemma) in read_glossary(source):
+    faults: list[str] = []
+    for line, word, (tag, pos, lemma), fault in read_glossary(source):
         try:
+            if fault:
+                raise InputError(fault)
             if (tag, pos) not in checked:
                 checked[tag, pos] = _known_tag(tag, pos, taggers)
             if not can_mend and len(nlp.tokenizer(word)) > 1:
@@ -62,8 +67,14 @@ def _read(source: Source, nlp: Language, taggers: dict[str, Tagger]) -> dict[str
                     "Leave the word out, or put it in that tokenizer's own dictionary."
                 )
         except InputError as error:
-            raise error_at(source.name, line, str(error)) from None
-        readings[word].append(Reading(checked[tag, pos], pos, lemma))
+            if len(faults) == _MOST_FAULTS:
+                faults.append(f"There are more mistakes, from line {line} on.")
+                break
+            faults.append(str(error_at(source.name, line, str(error))))
+        else:
+            readings[word].append(Reading(checked[tag, pos], pos, lemma))
+    if faults:
+        raise InputError("\n".join(faults))
     if not readings:
         raise InputError(f"{source.name} has no words below its header.")
     return readings

@@ -1,6 +1,7 @@
 """Glossaries: reading them, and what tokenizers, taggers and lemmatizers make of them."""
 
 import pickle
+import re
 import unicodedata
 from itertools import count
 
@@ -247,7 +248,7 @@ def test_multiword_tokens(write, tmp_path):
 )
 def test_files_as_people_save_them(text, tmp_path):
     (path := tmp_path / "terms.csv").write_bytes(text.encode())
-    found = [(word, reading.pos) for _, word, reading in read_glossary(Source(path, "utf-8"))]
+    found = [(word, reading.pos) for _, word, reading, _ in read_glossary(Source(path, "utf-8"))]
     assert found == [("NULL", "NOUN"), ("NA", "X"), ("007", "NUM")]
 
 
@@ -272,6 +273,15 @@ def test_a_bad_row_is_refused_and_changes_nothing(english, write, header, row, m
     with pytest.raises(InputError, match=message):
         add_glossary(english, write(f"t-cell,nn\n{row}", header))
     assert len(english("t-cell")) == 3
+
+
+def test_mistakes_are_listed_together(english, write):
+    rows = "olive oil,NN,,\nroux,NNN,,\nzest,NN,,\nsear,,Verbb,\na,,,,b\n" * 4
+    with pytest.raises(InputError) as error:
+        add_glossary(english, write(rows))
+    lines = re.findall(r"line (\d+):", str(error.value))
+    assert list(map(int, lines)) == [2, 3, 5, 6, 7, 8, 10, 11, 12, 13]
+    assert str(error.value).endswith("more mistakes, from line 15 on.")
 
 
 def test_a_tokenizer_that_takes_no_glossary(write):

@@ -21,27 +21,21 @@ _HEADER = "Start it with a header that has `word`, and any of `tag`, `pos` and `
 _note = logging.getLogger(__name__).warning
 
 
-def read_glossary(source: Source) -> Iterator[tuple[int, str, Reading]]:
-    """Each row's line, word and reading."""
+def read_glossary(source: Source) -> Iterator[tuple[int, str, Reading, str]]:
+    """Each row's line, word and reading, and what is wrong with the row, if anything."""
     if source.is_blank():
         raise InputError(f"{source.name} is empty. {_HEADER}")
     layout = find_header(source, lambda cells: "word" in map(fold, cells), is_given=True)
     places, width = _places(source, layout), layout.width
     for line, row in data_rows(source, layout):
-        if len(row) > width and n_filled(row[width:]):
-            raise error_at(
-                source.name,
-                line,
-                f"expected {width} fields, found {len(row)}. Put a field that holds "
-                f"{layout.separator!r} in double quotes.",
-            )
         cells = [row[i].strip() if i < len(row) else "" for i in places]
         word, tag, pos, lemma = cells
-        if any(cells):
-            word, reading = compose(unescape(word)), Reading(tag, pos.upper(), unescape(lemma))
-            if fault := _fault(word, reading):
-                raise error_at(source.name, line, fault)
-            yield line, word, reading
+        word, reading = compose(unescape(word)), Reading(tag, pos.upper(), unescape(lemma))
+        if len(row) > width and n_filled(row[width:]):
+            remedy = f"Put a field that holds {layout.separator!r} in double quotes."
+            yield line, word, reading, f"expected {width} fields, found {len(row)}. {remedy}"
+        elif any(cells):
+            yield line, word, reading, _fault(word, reading)
 
 
 def _places(source: Source, layout: Layout) -> list[int]:
