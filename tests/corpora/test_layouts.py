@@ -98,6 +98,14 @@ def test_numbered_tags_need_their_names(read):
     assert sentences(read("a.jsonl", text, prefer_text=True)) == [["Bo", ",", "Al"]]
 
 
+def test_once_a_field_has_names_those_without_are_left_out(read, caplog):
+    row = {"tokens": ["Bo", "ran"], "pos_tags": [0, 1], "chunk_tags": [1, 0], "ner_tags": [1, 0]}
+    docs = read("a.jsonl", jsonl(row, row), tag_names="ner_tags=O,B-PER")
+    assert ents(docs) == [("Bo", "PER")] * 2
+    assert not docs[0].has_annotation("TAG") and not docs[0].spans
+    assert [caplog.text.count(f"left out '{name}'") for name in row] == [0, 1, 1, 0]
+
+
 def test_lists_must_be_of_one_length(read):
     with pytest.raises(InputError, match="line 1: there are 2 words, and 1 in 'ner_tags'"):
         read("a.jsonl", jsonl({"tokens": ["a", "b"], "ner_tags": ["O"]}))

@@ -1,5 +1,6 @@
 """Words and their annotation under names: a CSV with a word a row, and JSON with lists."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -49,7 +50,7 @@ class _Columns:
 
     def __init__(self, sample: Mapping[str, list[str]], options: Options, file: str) -> None:
         given = {fold(name): tags for name, tags in options.tag_names}
-        self._file, self._needs_names = file, not options.prefer_text
+        self._file, self._needs_names = file, not (options.prefer_text or given)
         self._tags = {name: given[fold(name)] for name in sample if fold(name) in given}
         self.by_role: dict[str, str] = {}
         self._numbered = set()
@@ -65,6 +66,12 @@ class _Columns:
                 self.by_role[role] = name
                 if role not in ("word", "lemma") and _are_numbers(sample[name]):
                     self._numbered.add(name)
+        if given and not options.prefer_text:
+            for name in sorted(self._numbered - set(self._tags)):
+                logging.getLogger(__name__).warning(
+                    f"{file}: left out {name!r}, whose numbers have no names. To read it, add "
+                    f"--tag-names {name}=A,B,..."
+                )
         tags = self.by_role.get("tag", "")
         self.capitals = has_known_tags(set(self._tags.get(tags) or sample.get(tags, ())))
 
