@@ -109,6 +109,13 @@ class Stats:
         found = {name: _commonest(self._tags, rows[name]) for name in sorted(rows)}
         return Tally(found, [_category_grid(found, list(self.tags(word)), word)] if found else [])
 
+    def entities(self) -> Tally:
+        """The number of entities of each type; empty if the corpus has none."""
+        types, ids = self.corpus.entities.labels
+        found = _commonest(types, np.bincount(ids))
+        grid = _share_grid("Entities", "Type", found, len(ids), _SHOWN_ROWS)
+        return Tally(found, [grid] if found else [])
+
     def words(self, tag: str | None = None, n: int | None = None) -> Tally:
         """The `n` commonest words of the corpus, or of one tag."""
         ids = self._word_ids if tag is None else self._word_ids[self._is_tag(tag)]
@@ -166,7 +173,9 @@ class Stats:
         categories, suffixes = self.tags_by_category(), self.suffixes(n)
         found = {"size": size, "tags": tags, "words_by_tag": words}
         grids = [_tag_grid(size, tags, words), *categories.grids, *suffixes.grids]
-        return Tally(found | {"categories": categories, "suffixes": suffixes}, grids)
+        found |= {"categories": categories, "suffixes": suffixes}
+        entities = self.entities()
+        return Tally(found | {"entities": entities}, grids + entities.grids)
 
     def about_tag(self, tag: str, n: int) -> Tally:
         words, suffixes = self.words(tag, n), self.suffixes(n, tag)

@@ -78,7 +78,9 @@ def command(
     if training.n_unlabelled:
         print(f"Texts without a label, left out: {training.n_unlabelled:,}.")
     if training.token_f is not None:
-        print(f"The tokenizer agrees with the corpus's words at F {training.token_f:.2%}.")
+        words = "the held-out words" if holdout else "a sample of the training corpus's words"
+        words = "the --dev corpus's words" if dev else words
+        print(f"The tokenizer agrees with {words} at F {training.token_f:.2%}.")
     if training.scores:
         print_scores("Scores on the held-out data:", training.scores)
 

@@ -22,7 +22,7 @@ from .ready_made import open_pipeline, pipeline_package
 from .snapshot import Renewable
 from .tag.run import MAX_NEW_STRINGS
 from .tag.workers import run_in_order
-from .tagged_corpus import check_tagged, empty_corpus, tagged_piece
+from .tagged_corpus import check_tagged, empty_corpus, note_supplied_tags, tagged_piece
 
 _SPOOL_IN_MEMORY = 1 << 22
 
@@ -68,8 +68,11 @@ def find_phrases(
     with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
         tally = Tally(spool)
         results = run_in_order(counter, chain([first], pieces), jobs=jobs)
-        for counted in filter(None, track(results, "Counting", unit="batches")):
+        untagged: list[str] = []
+        for counted, files in filter(None, track(results, "Counting", unit="batches")):
             tally.add(counted)
+            untagged += files
+        note_supplied_tags(untagged)
         if not tally.n_texts:
             raise empty_corpus(path)
         if by:
@@ -99,9 +102,10 @@ class _PieceCounter:
     pattern: Grammar | None
     by: str | None
 
-    def __call__(self, piece: Piece) -> Counted | None:
+    def __call__(self, piece: Piece) -> tuple[Counted, list[str]] | None:
+        """The piece's counts, and its file if that is annotated but lacks tags."""
         with self.pipeline.running(piece.size) as runner:
-            table = tagged_piece(piece, runner, retag=self.model is not None)
+            table, lacks_tags = tagged_piece(piece, runner, retag=self.model is not None)
             language = None if self.model is None else runner.nlp.lang
         if not len(table.word_rows):
             return None
@@ -109,4 +113,4 @@ class _PieceCounter:
         labels = text_labels(table, piece, self.by) if self.by else [("all",)] * table.n_docs
         words = split_words(table)
         found = matches(words, self.pattern) if self.pattern else noun_phrases(words, language)
-        return count_piece(table, words, found, labels)
+        return count_piece(table, words, found, labels), [piece.file] if lacks_tags else []

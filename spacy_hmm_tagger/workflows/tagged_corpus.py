@@ -1,5 +1,6 @@
 """Reads a corpus with its own tags or a pipeline's. `read_tagged` loads spaCy only if need be."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..corpora import Piece, TableReader, read_pieces
+from ..corpora.formats.offsets import Marks
 from ..corpora.formats.rows import Row
 from ..corpora.formats.tagged_table import TaggedTableReader
 from ..corpora.origin import ORIGIN
@@ -16,12 +18,13 @@ from ..corpora.pieces import Record
 from ..corpora.reading import parse_record
 from ..errors import InputError
 from ..text.reshaping import join_tables
-from ..text.table import Table
+from ..text.table import Annotation, Table
 
 if TYPE_CHECKING:
     from .running import Runner
 
-_KEPT = ("sent_start", "tag", "pos", "lemma")
+_ENTITIES = ("ent_iob", "ent_type")
+_KEPT = ("sent_start", "tag", "pos", "lemma", *_ENTITIES)
 _TAGGED_FORMATS = "conllu conllup tagged pairs underscores iob vertical trees".split()
 
 
@@ -42,11 +45,15 @@ def read_tagged(path: str | Path, *, model: str | Path | None = None, **reading:
     without_spacy = dict.fromkeys(_TAGGED_FORMATS, TableReader(None, inf))
     without_spacy["tagged"] = TaggedTableReader()
 
+    untagged: list[str] = []
+
     def read(piece: Piece) -> Table:
         if model is None and piece.format in without_spacy:
             tagged = without_spacy[piece.format](piece)
         else:
-            tagged = tagged_piece(piece, runner(), retag=model is not None)
+            tagged, lacks_tags = tagged_piece(piece, runner(), retag=model is not None)
+            if lacks_tags:
+                untagged.append(piece.file)
         return Table(
             tagged.text,
             tagged.doc_offsets,
@@ -59,13 +66,15 @@ def read_tagged(path: str | Path, *, model: str | Path | None = None, **reading:
     if not len(corpus.word_rows):
         raise empty_corpus(path)
     check_tagged(corpus, path, model)
+    note_supplied_tags(untagged)
     return corpus
 
 
-def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
+def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> tuple[Table, bool]:
     """A piece with its own annotation or, if it is raw or to be retagged, with the pipeline's.
 
-    Its categories are its own either way.
+    Its categories are its own either way. Also returns whether the pipeline stood in, unasked, for
+    tags that an annotated piece lacks.
     """
     records = piece.records
     runs = [
@@ -74,7 +83,9 @@ def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
     ]
     if len(runs) > 1:  # JSON Lines may have both kinds of row
         parts = (replace(piece, records=run) for _, run in runs)
-        return join_tables(tagged_piece(part, runner, retag=retag) for part in parts)
+        tables, lacking = zip(*(tagged_piece(part, runner, retag=retag) for part in parts))
+        return join_tables(tables), any(lacking)
+    own = None
     if all(is_raw for is_raw, _ in runs):
         cats = [
             piece.cats | x.data.cats if isinstance(x.data, Row) else piece.cats for x in records
@@ -82,7 +93,7 @@ def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
     else:
         own = TableReader(runner.tokenize)(piece)
         if not retag and (piece.format in _TAGGED_FORMATS or _has_tags(own)):
-            return own
+            return own, False
         cats = list(own.cats)
     if runner.needs_docs:
         from ..bridge.reading import in_batches
@@ -92,10 +103,25 @@ def tagged_piece(piece: Piece, runner: "Runner", *, retag: bool) -> Table:
     else:
         tagged = runner.table(piece)
     tagged.cats = cats
-    return tagged
+    if own is None or retag:
+        return tagged, False
+    entities = {name: own.columns[name] for name in _ENTITIES if name in own.columns}
+    return tagged.annotated(Annotation(entities)), bool(len(own))
+
+
+def note_supplied_tags(files: list[str]) -> None:
+    """Say that the tags of these annotated files are not their own."""
+    if files:
+        others = " and others have" if len(set(files)) > 1 else " has"
+        logging.getLogger(__name__).warning(
+            f"{files[0]}{others} words without tags, so the model en tagged them. "
+            "--model names another."
+        )
 
 
 def _is_raw(record: Record, piece: Piece) -> bool:
+    if isinstance(record.data, Row) and isinstance(record.data.tokens, Marks):
+        return False
     may_be_raw = piece.format not in ("spacy", *_TAGGED_FORMATS)
     return may_be_raw and parse_record(record, piece) is None
 

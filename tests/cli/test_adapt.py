@@ -75,6 +75,21 @@ def test_another_tag_set_is_refused_and_new_tags_for_terms_are_not(run, model, t
     assert [token.tag_ for token in spacy.load(output)(TEXT)][:3] == ["DT", "NN", "JJ"]
 
 
+def test_a_layer_without_a_component_is_named(run, tmp_path):
+    (corpus := tmp_path / "c.jsonl").write_text('{"text": "Add sumac.", "label": [[4, 9, "FOOD"]]}')
+    done = run("adapt", "en", tmp_path / "new", "--corpus", corpus)
+    assert "no component to learn the corpus's entities. en_full has one." in done.err
+    assert done.err.count("has no component") == 1
+
+
+def test_dev_names_the_entity_types_that_the_model_lacks(run, tmp_path):
+    row = '{"text": "Add sumac in Paris.", "label": [[4, 9, "FOOD"], [13, 18, "GPE"]]}'
+    (dev := tmp_path / "dev.jsonl").write_text(row)
+    (terms := tmp_path / "terms.csv").write_text("word,tag\nsumac,NN\n")
+    done = run("adapt", "en_full", tmp_path / "new", "--lexicon", terms, "--dev", dev)
+    assert done.err.count("types that the model lacks (FOOD)") == 1
+
+
 def test_the_model_is_never_the_output(run, model, sample, tmp_path):
     (tmp_path / "link").symlink_to(model)
     done = run("adapt", model, tmp_path / "link", "--corpus", sample / "dev.conllu")

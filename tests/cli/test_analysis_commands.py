@@ -110,3 +110,14 @@ def test_search_says_that_tags_are_in_capitals(run, tmp_path):
     (file := tmp_path / "a.tagged").write_text("The/at cat/nn tried/vbd to/to fish/vb\n")
     assert "in capitals" in run("search", "<vb.*><to>", file).err
     assert "in capitals" not in run("search", '<lower="dog">', file).err
+
+
+@pytest.mark.parametrize("command", [["stats"], ["search", "<NN>"], ["phrases"]])
+def test_tags_that_a_model_supplied_are_noted(run, tmp_path, caplog, command):
+    (path := tmp_path / "a.jsonl").write_text(
+        '{"text": "Add oil.", "label": [[4, 7, "FOOD"]]}\n' * 2
+    )
+    done = run(*command, path, "--json")
+    assert caplog.text.count("a.jsonl has words without tags, so the model en tagged") == 1
+    if command == ["stats"]:
+        assert json.loads(done.out)["entities"] == {"FOOD": 2}

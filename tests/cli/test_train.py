@@ -26,11 +26,12 @@ def test_by_default_it_learns_all_that_the_corpus_holds(train, tmp_path):
     doc = nlp("The old ferry left the harbour.")
     assert [chunk.text for chunk in doc.noun_chunks] == ["The old ferry", "the harbour"]
     assert "Chunks, F" in result.out
+    assert "agrees with the --dev corpus's words" in result.out
 
 
 def test_it_reports_held_out_scores_and_the_tokenizer(train):
     result = train(TRAIN, "--component", "hmm_tagger", "--holdout", "10%")
-    assert "agrees with the corpus's words at F 100.00%" in result.out
+    assert "agrees with the held-out words at F 100.00%" in result.out
     assert 70 < float(re.search(r"UPOS +([\d.]+)%", result.out)[1]) < 98
 
 

@@ -68,7 +68,7 @@ def test_raw_text_teaches_the_tags_of_unseen_words(toy, tmp_path, capsys):
         options = ["--lang", "en", "--format", "tagged", "--full", "--unlabelled", raw]
         main(["train", corpus, model, *options])
     assert not stop.value.code
-    assert "for crf_tagger from 600 unlabelled words" in capsys.readouterr().err
+    assert "for crf_tagger from 600 unlabelled words.\nThat is too few" in capsys.readouterr().err
     (tmp_path / "raw.txt").unlink()
     nlp = spacy.load(model)
     assert [{nlp(word)[0].tag_ for word in words} for words in toy] == [{"NOUN"}, {"VERB"}]

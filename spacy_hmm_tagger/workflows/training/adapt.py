@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from ...analysis.scores import assess
-from ...analysis.scores.label_sets import label_mismatch
+from ...analysis.scores.label_sets import label_mismatch, lacking_types
 from ...errors import InputError
 from ...pipeline.base import Learner
 from ...pipeline.tagger import Tagger
 from ...registry.rows import TASK_OF
-from ...tasks import Layer
+from ...tasks import ENTITIES, TASKS, Layer
 from ...text.layers import annotated_docs, covered, has_examples, span_layer
 from ...text.table import Table
 from ..glossary import add_glossary
@@ -56,12 +56,13 @@ def adapt(
     nlp, reading = open_pipeline(model), {"exact_words": True, **reading}
     table = None if corpus is None else _read_corrections(corpus, nlp, reading)
     held = None if dev is None else read_gold(dev, nlp, reading)
-    before = {} if held is None else _scores(nlp, held, note)
+    before = {} if held is None else _scores(nlp, held, note, is_adapted=False)
     if dev is not None and not before:
         raise InputError(f"{dev} has nothing to score {model} on. Give another --dev.")
     if table is None:
         unchanged = dict.fromkeys(nlp.component_names, "It takes no glossary.")
     else:
+        _note_unused_layers(nlp, model, table, note)
         unchanged = adapt_components(nlp, table, note)
     if lexicon is not None:  # after the corpus, which may bring the glossary's tags
         for name in add_glossary(nlp, lexicon, encoding=reading.get("encoding") or "utf-8"):
@@ -72,7 +73,7 @@ def adapt(
         raise InputError(f"No component of {model} changed, so nothing was saved.{reasons}")
     nlp.meta["performance"] = {}  # those were the old models' scores
     save_pipeline(nlp, Path(output))
-    after = {} if held is None else _scores(nlp, held, lambda _: None)
+    after = {} if held is None else _scores(nlp, held, note, is_adapted=True)
     return Adaptation(nlp, changed, unchanged, before, after)
 
 
@@ -81,6 +82,18 @@ def _read_corrections(corpus: str | Path, nlp: Language, reading: dict[str, Any]
     if not annotated_docs(table, sentences=True).any() and not any(table.cats):
         raise not_annotated(corpus, "adapt to")
     return table
+
+
+def _note_unused_layers(nlp: Language, model: str | Path, corpus: Table, note: Note) -> None:
+    assigned = {a for name in nlp.component_names for a in nlp.get_pipe_meta(name).assigns}
+    for task in TASKS:
+        layers = [layer for layer in task.writes if has_examples(corpus, layer)]
+        if layers and assigned.isdisjoint(task.assigns):
+            remedy = (
+                "en_full has one" if task is ENTITIES and model == "en" else "`train` makes one"
+            )
+            title = layers[0].title.lower()
+            note(f"{model} has no component to learn the corpus's {title}. {remedy}.")
 
 
 def adapt_components(nlp: Language, corpus: Table, note: Note = lambda _: None) -> dict[str, str]:
@@ -137,10 +150,14 @@ def _check_output(output: Path, model: str | Path) -> None:
         raise InputError(f"{output} is the model to adapt, and would be lost. Give another output.")
 
 
-def _scores(nlp: Language, held: Table, note: Note) -> dict[str, Any]:
+def _scores(nlp: Language, held: Table, note: Note, *, is_adapted: bool) -> dict[str, Any]:
     evaluation = assess(nlp, held)
     for task in list(evaluation.tasks.values()):
         if message := label_mismatch(task, nlp):
-            note(f"--dev: {message} {task.title} are not scored.")
             del evaluation.tasks[task.key]
+            if not is_adapted:
+                note(f"--dev: {message} {task.title} are not scored.")
+        # Adapting may bring the types that the model lacked.
+        elif is_adapted and (message := lacking_types(task, nlp)):
+            note(f"--dev: {message}")
     return sentence_scores(nlp, held) | evaluation.scores

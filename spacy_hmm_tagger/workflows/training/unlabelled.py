@@ -15,6 +15,8 @@ from ...models.linear.trainer import LinearTrainer
 from ...pipeline.tagger import Tagger
 from ...progress import track
 
+_FEW_WORDS = 100_000
+
 
 def add_word_classes(
     nlp: Language, trained: list[Any], text: str | Path, note: Callable[[str], None]
@@ -48,3 +50,5 @@ def add_word_classes(
         component.trainer = component.trainer.with_word_classes(classes)
     names = " and ".join(component.name for component in users)
     note(f"Learnt word classes for {names} from {counts.n_read:,} unlabelled words.")
+    if counts.n_read < _FEW_WORDS:
+        note("That is too few to help much. Give --unlabelled a million words or more.")
