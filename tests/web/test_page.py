@@ -47,6 +47,13 @@ def test_a_word_shows_its_alternatives_after_astral_characters(page):
     assert texts(page, ".alternatives") == []
 
 
+def test_the_given_tag_is_among_the_alternatives_however_unlikely(page):
+    write(page, "Blanch the greens and shock them in ice water.")
+    page.click(f"{LEFT} >> text=shock")
+    settle(page)
+    assert len(texts(page, ".alternatives > div:first-child .best th")) == 1
+
+
 def test_a_grammar_gives_chunks_and_errors_live(page):
     page.click("summary")
     write(page, "V: {<VERB>}\nS: {<V><DET><NOUN>}", "#grammar")

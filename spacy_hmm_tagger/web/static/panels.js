@@ -51,11 +51,15 @@ function fact(name, value) {
 function drawLikeliest({ tagSet, glosses }, word, labels) {
   const tagOf = (label) => label[tagSet] || label.tag || label.pos;
   const total = (group) => group.reduce((sum, label) => sum + label.probability, 0);
+  const given = tagOf(word);
+  // The quick search may give a tag that the full one finds very unlikely. It still gets its row.
+  const isShown = ([tag, share], rank) =>
+    tag === given || (rank < MAX_ALTERNATIVES && share >= LEAST_PROBABILITY);
   const bars = [...Map.groupBy(labels, tagOf)]
     .map(([tag, group]) => [tag, total(group)])
     .sort((a, b) => b[1] - a[1])
-    .filter(([, share], rank) => rank < MAX_ALTERNATIVES && share >= LEAST_PROBABILITY)
-    .map(([tag, share]) => drawBar(tag, own(glosses, tag), share, tag === tagOf(word)));
+    .filter(isShown)
+    .map(([tag, share]) => drawBar(tag, own(glosses, tag), share, tag === given));
   return bars.length ? element("table", {}, bars) : hint("This model gives no alternatives.");
 }
 
