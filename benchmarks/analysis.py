@@ -76,7 +76,9 @@ def evaluation(ewt):
 
 def cross_validation(brown):
     results = []
-    time = seconds(lambda: results.extend(run(*COMMAND, "crossval", brown, "--json")))
+    time = seconds(
+        lambda: results.extend(run(*COMMAND, "crossval", brown, "-c", "hmm_tagger", "--json"))
+    )
     accuracy = json.loads(results[0])["mean"]["tag_acc"]
     row(
         f"Ten-fold `crossval` of the HMM on Brown ({accuracy:.2%})",
