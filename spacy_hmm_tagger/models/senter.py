@@ -138,6 +138,8 @@ class GapModel(Model):
             elif i in asked and score > -_NEAR:
                 reasons = strongest(zip(names[i], (weights[i] * np.sign(score)).tolist()))
                 rows.append([place, "yes" if score > 0 else "no", Figure(f"{score:+.2f}"), reasons])
+        if not rows:
+            return Grid("sentence starts", note="No gap comes close to starting a new sentence.")
         note = "A sentence starts where the score is above 0. Gaps far below that are left out."
         return Grid("sentence starts", ["Word", "Starts", "Score", "Reasons"], rows, note)
 

@@ -70,6 +70,32 @@ def test_the_viterbi_table_adds_up_and_leads_to_the_tags(english):
     assert [row[4] for row in path[1:]] == [f"{row[1]} {row[2]}" for row in path[:-1]]
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"unknown": "uniform"}, ["seen as N (2)", "seen as N (1)", "unknown, any tag may do"]),
+        ({"unknown": "uniform", "lowercase": True}, ["seen as N (3)"] * 3),
+        ({}, ["seen as N (2)", "seen as N (1)", "in another letter case, seen as N (3)"]),
+    ],
+)
+def test_an_hmm_s_reason_gives_the_counts_that_it_used(settings, expected):
+    nlp = spacy.blank("en")
+    tagger = nlp.add_pipe("hmm_tagger", config={"model": settings})
+    tagger.fit([[("see", "V"), (word, "N")] for word in ("owls", "owls", "Owls")])
+    rows = table(explain_text(nlp, "see owls see Owls see OWLS"), "what spoke").rows
+    assert [row[3].split("; ")[-1] for row in rows[1::2]] == expected
+
+
+def test_the_winner_is_counted_and_the_runner_up_is_drawn():
+    grids = explain_text(load("en"), "They can fish.")
+    why = table(grids, "what spoke").rows
+    assert why[2][1:3] == ["VB", "NN"] and " VB (" in why[2][3]
+    drawn = {(row[1].split(".")[0], row[2]) for row in table(grids, "Viterbi").rows}
+    assert ("3", "NN") in drawn
+    starts = table(grids, "sentence starts")
+    assert not starts.columns and "No gap" in starts.note
+
+
 def test_the_rule_behind_each_chunk():
     nlp = spacy.blank("en")
     nlp.add_pipe("hmm_tagger", config={"pretrained": "en"})

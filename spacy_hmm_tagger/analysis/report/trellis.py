@@ -23,8 +23,8 @@ _SLOPE, _STUB = 36, 54  # an edge slopes to its node's height, and then runs lev
 _KEY = (
     "The thick blue path is the best. A box's total is that of the box before it, plus the "
     "transition on the line between them, plus its word score. Dashed lines lost; point at one "
-    f"for its transition. At most {MAX_NODES} candidates are drawn for a word, and none that the "
-    "search gave up as too far behind."
+    f"for its transition. At most {MAX_NODES} candidates are drawn for a word; those far behind "
+    "may be left out."
 )
 
 

@@ -10,7 +10,7 @@ from ...grids import Grid, percent
 from ...text.glosses import label_glosses
 from ...text.sentences import Sentences
 from ..guide import guided_pins, guided_probabilities
-from ..tagging import Choice, Pins, Reasons, TagModel
+from ..tagging import Choice, Label, Pins, Reasons, TagModel
 
 LOG_ODDS_NOTE = "Figures are log odds for the winner against the runner-up."
 
@@ -26,10 +26,15 @@ def choose(model: TagModel, sentences: Sentences, pins: Pins | None) -> Choice:
     narrowed = guided_pins(model, sentences, pins)
     winners = model.predict(sentences, narrowed)
     probabilities = guided_probabilities(model, sentences, pins)
-    tags = np.array([tag for tag, _ in model.labels])
-    others = probabilities * (tags != tags[winners, None])
-    rivals = np.where(others.any(axis=1), others.argmax(axis=1), -1)
+    rivals = runners_up(model.labels, winners, probabilities)
     return Choice(sentences, narrowed, winners, rivals, probabilities)
+
+
+def runners_up(labels: list[Label], winners: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Each word's likeliest label with another tag than the winner's, or -1."""
+    tags = np.array([tag for tag, _ in labels])
+    others = probabilities * (tags != tags[winners, None])
+    return np.where(others.any(axis=1), others.argmax(axis=1), -1)
 
 
 def alternatives_grid(model: TagModel, choice: Choice) -> Grid:

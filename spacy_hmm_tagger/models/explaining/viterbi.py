@@ -23,12 +23,23 @@ _START = Node("start", ("", ""), "", 0.0, 0.0, 0, {})
 
 
 def viterbi_trellises(
-    lattice: Lattice, labels: list[Label], sentences: Sentences, note: str, opening: float = 0.0
+    lattice: Lattice,
+    labels: list[Label],
+    sentences: Sentences,
+    note: str,
+    opening: float = 0.0,
+    *,
+    reach: float = np.inf,
+    rivals: np.ndarray | None = None,
 ) -> Iterator[Trellis]:
-    """Each sentence's trellis. `opening` is added to every step from the start."""
+    """Each sentence's trellis. `opening` is added to every step from the start.
+
+    reach: how far a node may be behind its word's best, and still be shown for its own sake.
+    rivals: for each word, a label to show however far behind it is.
+    """
     names = label_names(labels)
     for first, last in pairwise(sentences.offsets.tolist()):
-        shown = _shown_nodes(lattice, first, last)
+        shown = _shown_nodes(lattice, first, last, reach, rivals)
         columns = list(_columns(lattice, shown, labels, names, opening))
         path = [0]
         for column in reversed(columns[1:]):
@@ -37,14 +48,22 @@ def viterbi_trellises(
         yield Trellis(words, columns, path[::-1], note)
 
 
-def _shown_nodes(lattice: Lattice, first: int, last: int) -> list[list[int]]:
+def _shown_nodes(
+    lattice: Lattice, first: int, last: int, reach: float, rivals: np.ndarray | None
+) -> list[list[int]]:
     """For each word, best first: the nodes that the next word's point back to, and the best."""
     shown: list[list[int]] = []
     needed: list[int] = []
     for word in reversed(range(first, last)):
         start, stop = lattice.node_offsets[word : word + 2]
         ranked = (start + np.argsort(-lattice.alphas[start:stop], kind="stable")).tolist()
-        kept = list(dict.fromkeys([*needed, *ranked]))[:MAX_NODES]
+        wanted = [
+            node for node in ranked if lattice.alphas[ranked[0]] - lattice.alphas[node] <= reach
+        ]
+        if rivals is not None:
+            labels = lattice.transitions.label_of[lattice.nodes[ranked, kernels.lattice.STATE]]
+            wanted[1:1] = [node for node, label in zip(ranked, labels) if label == rivals[word]][:1]
+        kept = list(dict.fromkeys([*needed, *wanted]))[:MAX_NODES]
         shown.append([node for node in ranked if node in kept])
         needed = lattice.nodes[kept, kernels.lattice.BACK].tolist()
     return shown[::-1]

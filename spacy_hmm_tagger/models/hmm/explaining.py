@@ -10,7 +10,7 @@ from ...grids import Figure, Grid, counted
 from ...text.case import fold, lower
 from ...text.sentences import Sentences
 from ...text.strings import Column
-from ..explaining.choices import LOG_ODDS_NOTE
+from ..explaining.choices import LOG_ODDS_NOTE, runners_up
 from ..explaining.suffixes import suffix_grid
 from ..explaining.trellis import Trellis, label_names
 from ..explaining.viterbi import viterbi_trellises
@@ -88,18 +88,29 @@ def hmm_grids(hmm: LatticeModel, counts: Counts, ngram: int, n: int) -> Iterator
     yield suffix_grid({(lower(word), tag) for word, tag, _ in _emission_counts(hmm, counts)}, n)
 
 
-def hmm_reasons(hmm: LatticeModel, counts: Counts, unknown: str, choice: Choice) -> Reasons:
+def hmm_reasons(hmm: "HiddenMarkovModel", choice: Choice) -> Reasons:
     """Split each word's log odds between its emission and the transitions."""
-    seen: dict[str, Counter[str]] = {fold(word): Counter() for word in choice.words}
-    for word, tag, count in _emission_counts(hmm, counts):
-        if (by_tag := seen.get(fold(word))) is not None:
+    as_spelt: dict[str, Counter[str]] = defaultdict(Counter)
+    any_case: dict[str, Counter[str]] = {fold(word): Counter() for word in choice.words}
+    for word, tag, count in _emission_counts(hmm, hmm.counts):
+        if (by_tag := any_case.get(fold(word))) is not None:
             by_tag[tag] += count
-    guess = "guessed from its spelling" if unknown == "suffix" else "any tag may do"
+            as_spelt[word][tag] += count
     lists, offsets, states, scores = hmm.candidates(choice.sentences, None)
     lines = []
     for i, word in enumerate(choice.words):
-        tags = seen[fold(word)].most_common(_SHOWN_TAGS)
-        line = f"seen as {counted(tags)}" if tags else f"unknown, {guess}"
+        winner = hmm.labels[choice.winners[i]][0]
+        exact, merged = as_spelt[hmm.settings.spell(word)], any_case[fold(word)]
+        if hmm.settings.unknown == "uniform":
+            line = _seen_as(exact, winner) if exact else "unknown, any tag may do"
+        elif not merged:
+            line = "unknown, guessed from its spelling"
+        elif lists[i] % 2 and exact != merged:  # a word's second list ignores its case
+            line = f"in any letter case, {_seen_as(merged, winner)}"
+        elif exact:
+            line = _seen_as(exact, winner)
+        else:
+            line = f"guessed from its spelling; in another letter case, {_seen_as(merged, winner)}"
         own = slice(offsets[lists[i]], offsets[lists[i] + 1])
         emission = dict(zip(hmm.transitions.label_of[states[own]].tolist(), scores[own].tolist()))
         if choice.winners[i] in emission and choice.rivals[i] in emission:
@@ -110,6 +121,12 @@ def hmm_reasons(hmm: LatticeModel, counts: Counts, unknown: str, choice: Choice)
     return Reasons(lines, note)
 
 
+def _seen_as(by_tag: Counter[str], winner: str) -> str:
+    """A word's commonest tags, and the winner however rare."""
+    shown = dict(by_tag.most_common(_SHOWN_TAGS)) | {winner: by_tag[winner]}
+    return f"seen as {counted(shown.items())}"
+
+
 def hmm_trellises(
     hmm: "HiddenMarkovModel", sentences: Sentences, pins: Pins | None
 ) -> Iterator[Trellis]:
@@ -117,8 +134,10 @@ def hmm_trellises(
     boundary = len(hmm.transitions.label_of) - 1
     opening = -np.log1p(-np.exp(float(hmm.transitions.log_scores[boundary, boundary])))
     note = " ".join(_trellis_notes(hmm, has_pins=pins is not None))
+    lattice = hmm.with_rivals(sentences, pins)
+    rivals = runners_up(hmm.labels, lattice.best_labels(), hmm.probabilities(sentences, pins))
     return viterbi_trellises(
-        hmm.viterbi(sentences, pins), hmm.labels, sentences, note, float(opening)
+        lattice, hmm.labels, sentences, note, float(opening), reach=hmm.beam, rivals=rivals
     )
 
 

@@ -147,7 +147,7 @@ class HiddenMarkovModel(LatticeModel):
         return hmm_grids(self, self.counts, self.settings.ngram, detail.n_rows)
 
     def reasons(self, choice: Choice) -> Reasons:
-        return hmm_reasons(self, self.counts, self.settings.unknown, choice)
+        return hmm_reasons(self, choice)
 
     def trellises(self, sentences: Sentences, pins: Pins | None) -> Iterable[Trellis]:
         return hmm_trellises(self, sentences, pins)
