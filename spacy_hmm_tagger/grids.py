@@ -21,6 +21,12 @@ class Figure(str):
     __slots__ = ()
 
 
+class RowName(str):
+    """Names a row, such as "Mean", and is no value of the column that it stands in."""
+
+    __slots__ = ()
+
+
 Cell = str | Excerpt
 
 

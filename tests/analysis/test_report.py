@@ -91,6 +91,21 @@ def test_on_a_phone_tables_fit_and_the_matrix_keeps_its_row_labels(page, english
     assert label.bounding_box()["x"] == pytest.approx(place, abs=3)
 
 
+def test_no_row_hides_in_an_inner_scroll(page, english, sample):
+    page.set_viewport_size(PHONE)
+    page.set_content(evaluate(english, sample / "dev.conllu")._repr_html_())
+    page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
+    boxes = page.locator(".labels .scroll")
+    assert set(boxes.evaluate_all("all => all.map(e => e.scrollHeight > e.clientHeight)")) == {
+        False
+    }
+
+
+def test_a_row_s_name_does_not_bear_its_column_s(sample):
+    html = crossval(sample / "dev.conllu", components=["hmm_tagger"], folds=2)._repr_html_()
+    assert '<td data-name="Fold"><bdi>1<' in html and "<td><bdi>Mean<" in html
+
+
 def test_the_matrix_says_what_its_cells_are(page, english, tmp_path):
     gold = Doc(english.vocab, ["The", "dog", "barked"], tags=["DT", "NN", "NN"])
     write_report(assess(english, [gold]), tmp_path / "r.html")

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...grids import Figure, Grid, count, percent
+from ...grids import Figure, Grid, RowName, count, percent
 from ...tasks import all_layers
 from .findings import signed_lead
 
@@ -116,8 +116,9 @@ def _lead_table(results: Sequence[CrossValidation]) -> Grid:
 
 def _fold_table(result: CrossValidation, n_folds: int | None) -> Grid:
     keys = main_scores(result.mean)
-    named = [*enumerate(result.folds[:n_folds], 1), ("Mean", result.mean), ("Spread", result.std)]
-    rows = [[str(name), *(percent(scores.get(key)) for key in keys)] for name, scores in named]
+    named = [(str(i), scores) for i, scores in enumerate(result.folds[:n_folds], 1)]
+    named += [(RowName("Mean"), result.mean), (RowName("Spread"), result.std)]
+    rows = [[name, *(percent(scores.get(key)) for key in keys)] for name, scores in named]
     note = (
         f"{len(result.folds)} folds by {result.by}, each trained on about {result.n_words:,} "
         "words. The spread is the standard deviation."
@@ -127,14 +128,14 @@ def _fold_table(result: CrossValidation, n_folds: int | None) -> Grid:
 
 def _curve_table(result: CrossValidation) -> Grid:
     keys, means = main_scores(result.mean), [point.mean for point in result.curve]
-    rows = [
+    rows: list[list[str]] = [
         [count(point.n_words), *(percent(mean.get(key)) for key in keys)]
         for point, mean in zip(result.curve, means)
     ]
     note = ""
     if len(means) > 1:
         gains = (means[-1][key] - means[-2].get(key, 0) for key in keys)
-        rows.append([Figure("Last step"), *(Figure(f"{100 * gain:+.2f}") for gain in gains)])
+        rows.append([RowName("Last step"), *(Figure(f"{100 * gain:+.2f}") for gain in gains)])
         note = (
             f"The last step took {result.n_words / result.curve[-2].n_words:.1f} times the words. "
             "Another such step usually gains somewhat less."

@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ...grids import Excerpt, Grid
+from ...grids import Excerpt, Grid, RowName
 
 _NARROW_CHARACTERS = 40  # what a line of a table holds on a phone
 
@@ -26,6 +26,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.tests["excerpt"] = lambda cell: isinstance(cell, Excerpt)
+_TEMPLATES.tests["row_name"] = lambda cell: isinstance(cell, RowName)
 _TEMPLATES.tests["wide"] = _is_wide
 
 
