@@ -80,7 +80,9 @@ class _Fitter:
         self._unseen: dict[str, Test] = {}
 
     def suggestion(self, tag: str) -> str:
-        close = get_close_matches(tag[:50].upper(), sorted(self._by_upper), 3, 0.7)
+        typed = tag[:50].upper()
+        alike = get_close_matches(typed, sorted(self._by_upper), 3, 0.7)
+        close = [meant for meant in alike if _is_mistyped(typed, meant)]
         # A wrong letter is likelier than one too many: NOUM is NOUN, not NUM.
         found = self._by_upper[min(close, key=lambda x: len(x) != len(tag))] if close else ""
         return "" if found == tag or tag in PENN else found
@@ -142,6 +144,18 @@ class _Fitter:
         if regex.is_list:
             return not regex.spellings.isdisjoint(values)
         return any(map(RegexSet({regex: 1}), values))
+
+
+def _is_mistyped(typed: str, meant: str) -> bool:
+    """Whether letters are swapped, doubled, left out or added at the end, or just one is wrong.
+
+    Tags are so short that any other likeness is chance: PREP is no slip for PRP or PRP$.
+    """
+    if set(typed) == set(meant) or typed.startswith(meant):
+        return True
+    if len(typed) == len(meant):
+        return sum(a != b for a, b in zip(typed, meant)) == 1
+    return set(typed) < set(meant)
 
 
 def _alternatives(regex: Regex) -> dict[str, str]:

@@ -93,11 +93,12 @@ def test_a_given_attr_is_obeyed():
             'n = <pos="noun">\nNP: {n}\nS: {<NP><VP>}',
             [("noun", 1, 11, "NOUN"), ("VP", 3, 10, "VBP")],
         ),
+        ("X: {<PREP><VERBS>}", [("PREP", 1, 6, ""), ("VERBS", 1, 12, "VERB")]),
         ("X: {<NN|QQ.*>}", [("QQ.*", 1, 9, "")]),
         (r'X: {<(NN|VB)S?><[.|]><PRP$><tag!="Q"><.*>}', []),
         *((text, []) for text in BUILTIN.values()),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_slips_are_pointed_at(grammar, slips):
     found = fit(Grammar.parse(grammar), PENN).slips
