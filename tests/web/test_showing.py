@@ -29,6 +29,15 @@ def test_a_grammar_may_mix_tag_sets_and_a_misspelt_tag_is_marked(page):
     assert texts(page, "#error code") == ["spacy-hmm-tagger tag"]
 
 
+def test_the_key_has_the_colours_of_the_tags(page):
+    page.select_option("#second", "")
+    write(page, "ferries stopped suddenly.")
+    colours = "all => all.map(e => getComputedStyle(e).color)"
+    key = page.locator("#colours li").evaluate_all(colours)[1:]
+    assert page.locator(f"{LEFT} .tag span").evaluate_all(colours) == key
+    assert len(set(key)) == 4
+
+
 def test_two_directions_keep_the_order_of_the_text_box(page):
     page.select_option("#second", "")
     for text, from_the_left in [
