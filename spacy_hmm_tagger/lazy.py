@@ -1,6 +1,8 @@
-"""Lets a package offer names without importing their modules before they are used."""
+"""Keeps start-up short: names that import their modules on first use, and a pause in collecting."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -15,3 +17,15 @@ def lazy_names(package: str, names: dict[str, str]) -> tuple[list[str], Callable
         return getattr(import_module(f"{package}.{homes[name]}"), name)
 
     return sorted(homes), find
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many lasting objects, when the cycle collector would walk spaCy's too."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

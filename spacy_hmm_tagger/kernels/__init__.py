@@ -8,8 +8,11 @@ cache does not notice a change in another file.
 from importlib import import_module
 from typing import Any
 
+from ..lazy import collector_paused
+
 
 def __getattr__(name: str) -> Any:
     if name.startswith("_"):
         raise AttributeError(name)
-    return import_module(f"{__name__}.{name}")
+    with collector_paused():
+        return import_module(f"{__name__}.{name}")

@@ -15,6 +15,8 @@ from numba.core import cgutils, event
 from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
+from ..lazy import collector_paused
+
 # No `parallel`: its thread pools kill `n_process` workers. No `fastmath`: we rely on -inf.
 # No wrapper for callers in C: there are none, and it takes time to compile.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -34,7 +36,8 @@ class _ForgivingCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            with collector_paused():
+                return super().load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
                 self.flush()  # a sound index, so that the new result can be saved

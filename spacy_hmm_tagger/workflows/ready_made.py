@@ -10,6 +10,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.util import get_lang_class
 
 from ..errors import InputError
+from ..lazy import collector_paused
 from ..models.pretrained import BUNDLED
 from ..pipeline.fast_tokenizer import FastTokenizer
 from ..registry.rows import TASK_OF
@@ -38,6 +39,7 @@ _BUNDLED = {
 Names = str | Iterable[str]
 
 
+@collector_paused()
 def load(
     language: str, *, disable: Names = (), enable: Names = (), exclude: Names = ()
 ) -> Language:
