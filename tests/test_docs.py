@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,26 +10,39 @@ from pathlib import Path
 
 import pytest
 
+from spacy_hmm_tagger.cli import main
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE)
 
 
-def run_commands(block):
-    """Run each `$` line. The lines under it, if any, must be in its output."""
+def run_command(command, capfd):
+    """Its status and output. Where it needs no shell it runs in this process, which is quicker."""
+    unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "", command)
+    if command.startswith("spacy-hmm-tagger ") and not re.search("[|<>*&;$#]", unquoted):
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(command)[1:])
+        return stop.value.code or 0, *capfd.readouterr()
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        command, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
+    )
+    return done.returncode, done.stdout, done.stderr
+
+
+def run_commands(block, capfd):
+    """Run each `$` line. The lines under it, if any, must be in its output."""
     for entry in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, *shown = entry.replace("\\\n", "").splitlines()
-        done = subprocess.run(
-            command, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
-        )
-        assert done.returncode == 0, f"{command}\n{done.stderr}"
+        status, out, err = run_command(command, capfd)
+        assert status == 0, f"{command}\n{err}"
         for line in shown:
-            assert " ".join(line.split()) in " ".join(done.stdout.split()), command
+            assert " ".join(line.split()) in " ".join(out.split()), command
 
 
 @pytest.mark.parametrize("page_path", PAGES, ids=lambda path: path.name)
-def test_examples(page_path, tmp_path, monkeypatch, capsys):
+def test_examples(page_path, tmp_path, monkeypatch, capfd):
     for folder in "corpus", "configs":
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
@@ -36,10 +50,10 @@ def test_examples(page_path, tmp_path, monkeypatch, capsys):
     for language, code, printed in BLOCK.findall(page_path.read_text(encoding="utf-8")):
         if language == "python":
             exec(code, namespace)
-            found = capsys.readouterr().out
+            found = capfd.readouterr().out
             assert not printed or found == printed
         elif language == "console":
-            run_commands(code)
+            run_commands(code, capfd)
 
 
 @pytest.mark.parametrize("page_path", PAGES, ids=lambda path: path.name)

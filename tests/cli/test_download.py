@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -129,7 +130,9 @@ def test_an_interrupted_download_keeps_the_earlier_pipeline(server, home, stop):
     before = contents(home)
     server.faults[:] = ["stall"]
     command = [sys.executable, "-m", "spacy_hmm_tagger", "download", "ar", "--mirror", server.url]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+    # A job that a shell runs in the background would pass on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
         assert server.stalled.wait(60)
         process.send_signal(stop)
         assert b"Traceback" not in process.communicate()[1]

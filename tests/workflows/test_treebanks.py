@@ -3,33 +3,31 @@
 import numpy as np
 import pytest
 import spacy
-from spacy.attrs import POS
 
 from spacy_hmm_tagger import read_docs
-from spacy_hmm_tagger.bridge.reading import from_docs
-from spacy_hmm_tagger.bridge.writing import to_docs
-from spacy_hmm_tagger.corpora import unannotated
+from spacy_hmm_tagger.bridge.tokenizing import TableTokenizer
+from spacy_hmm_tagger.corpora.tables import read_table
+from spacy_hmm_tagger.text.table import Table
 from spacy_hmm_tagger.workflows.training.splitting import hold_out
+from spacy_hmm_tagger.workflows.training.tokenizers import blank_pipeline
 from spacy_hmm_tagger.workflows.training.train import train
 
 
-def upos_accuracy(tagger, docs):
-    return np.concatenate(
-        [tagger(unannotated(doc)).to_array(POS) == doc.to_array(POS) for doc in docs]
-    ).mean()
+def upos_accuracy(tagger, gold):
+    given = gold.annotated(tagger.annotate(gold.unannotated()))
+    return np.mean(np.array(given.of_words("pos").values()) == gold.of_words("pos").values())
 
 
 def test_xpos_costs_at_most_two_points_of_upos(data):
-    nlp, costs = spacy.blank("xx"), {}
-    tagger = nlp.add_pipe("hmm_tagger")
+    nlp, costs = blank_pipeline("xx"), {}
+    tagger, tokenize = nlp.add_pipe("hmm_tagger"), TableTokenizer(nlp.tokenizer)
     for path in (data / "treebanks/samples").glob("*.conllu.xz"):
-        parts = hold_out(from_docs(list(read_docs(path, nlp))), 0.2)
-        kept, held = (to_docs(part, nlp.vocab) for part in parts)
+        kept, held = hold_out(read_table(path, tokenize), 0.2)
         given = upos_accuracy(tagger.fit(kept), held)
-        assert all(token.pos_ for token in nlp(held[0].text)), path.name
-        for doc in kept:
-            doc.from_array(["TAG"], np.zeros((len(doc), 1), np.uint64))
-        costs[path.name] = upos_accuracy(tagger.fit(kept), held) - given
+        assert all(token.pos_ for token in nlp(held.spell(0, 100))), path.name
+        columns = {name: column for name, column in kept.columns.items() if name != "tag"}
+        without_xpos = Table(kept.text, kept.doc_offsets, columns)
+        costs[path.name] = upos_accuracy(tagger.fit(without_xpos), held) - given
     assert len(costs) == 81
     assert {name: cost for name, cost in costs.items() if cost > 0.02} == {}
 
